@@ -1,0 +1,36 @@
+"""One answer under examination: the readings of it that checks share, each made once and on demand."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from verification.answer import Answer
+from verification.evidence.passages import Passage, read_context
+from verification.findings import Outcome
+from verification.knowledge.base import Knowledge
+from verification.parsing.claims import Claim, parse_claims
+from verification.text.normalise import Text, normalise
+from verification.tools import Tools
+
+
+@dataclass
+class Inquiry:
+    answer: Answer
+    knowledge: Knowledge
+    tools: Tools
+    outcomes: list[Outcome] = field(default_factory=list)  # Of the checks that have run so far.
+
+    @cached_property
+    def response(self) -> Text:
+        return normalise(self.answer.response)
+
+    @cached_property
+    def query(self) -> Text:
+        return normalise(self.answer.query)
+
+    @cached_property
+    def claims(self) -> list[Claim]:
+        return parse_claims(self.response.normal)
+
+    @cached_property
+    def passages(self) -> list[Passage]:
+        return read_context(self.answer.context)

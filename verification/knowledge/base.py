@@ -1,0 +1,12 @@
+from dataclasses import dataclass, field
+
+from verification.knowledge.dictionary import Dictionary
+from verification.knowledge.facts import FactIndex
+
+
+@dataclass(frozen=True, slots=True)
+class Knowledge:
+    """What one domain knows, `general` included."""
+
+    dictionary: Dictionary = field(default_factory=lambda: Dictionary(()))
+    facts: FactIndex = field(default_factory=lambda: FactIndex(()))
