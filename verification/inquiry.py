@@ -3,11 +3,13 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from verification.anchoring.anchors import Anchor, find_terms
 from verification.answer import Answer
 from verification.evidence.passages import Passage, read_context
 from verification.findings import Outcome
 from verification.knowledge.base import Knowledge
 from verification.parsing.claims import Claim, parse_claims
+from verification.text.languages import Language, detect
 from verification.text.normalise import Text, normalise
 from verification.tools import Tools
 
@@ -34,3 +36,19 @@ class Inquiry:
     @cached_property
     def passages(self) -> list[Passage]:
         return read_context(self.answer.context)
+
+    @cached_property
+    def language(self) -> Language:
+        return detect(self.response.normal, self.query.normal)
+
+    @cached_property
+    def anchors(self) -> list[Anchor]:
+        return find_terms(self.response.normal, self.knowledge, self.tools.as_of)
+
+    @cached_property
+    def query_anchors(self) -> list[Anchor]:
+        return find_terms(self.query.normal, self.knowledge, self.tools.as_of)
+
+    @cached_property
+    def all_anchors(self) -> list[Anchor]:
+        return [*self.query_anchors, *self.anchors]

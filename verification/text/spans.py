@@ -1,4 +1,5 @@
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple, Protocol, TypeVar
 
 
 class Span(NamedTuple):
@@ -18,3 +19,22 @@ class Span(NamedTuple):
 
     def shifted(self, offset: int) -> "Span":
         return Span(self.start + offset, self.end + offset)
+
+
+class Placed(Protocol):
+    @property
+    def span(self) -> Span: ...
+
+
+P = TypeVar("P", bound=Placed)
+
+
+def without_overlaps(best_first: Iterable[P]) -> list[P]:
+    """Each that overlaps no better one, in text order."""
+    taken: set[int] = set()
+    kept = []
+    for item in best_first:
+        if taken.isdisjoint(places := range(*item.span)):
+            taken.update(places)
+            kept.append(item)
+    return sorted(kept, key=lambda item: item.span)

@@ -1,0 +1,31 @@
+"""The rigid elements of a text: what an answer must get exactly right."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from verification.knowledge.base import Knowledge
+from verification.knowledge.dictionary import Match
+from verification.knowledge.records import Term
+from verification.text.spans import Span, without_overlaps
+
+
+@dataclass(frozen=True, slots=True)
+class Anchor:
+    span: Span  # In the normalised text.
+    type: str  # A term's type, or a value's kind.
+    normal: str  # A term's own name whichever alias was used, or a value in its plain form.
+    confidence: float
+    value: None = None
+    term: Term | None = None
+
+
+def find_terms(text: str, knowledge: Knowledge, day: date) -> list[Anchor]:
+    """Dictionary terms, and the subjects of facts."""
+    matches = [*knowledge.dictionary.find(text, day), *knowledge.facts.subjects.find(text)]
+    matches.sort(key=lambda match: match.span.start - match.span.end)
+    return [_term_anchor(match, text) for match in without_overlaps(matches)]
+
+
+def _term_anchor(match: Match, text: str) -> Anchor:
+    normal = match.span.of(text) if match.by_pattern else match.term.term
+    return Anchor(match.span, match.term.type or "term", normal, match.confidence, term=match.term)
