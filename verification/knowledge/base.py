@@ -2,6 +2,7 @@ from dataclasses import dataclass, field
 
 from verification.knowledge.dictionary import Dictionary
 from verification.knowledge.facts import FactIndex
+from verification.knowledge.rules import RuleBook
 
 
 @dataclass(frozen=True, slots=True)
@@ -10,3 +11,4 @@ class Knowledge:
 
     dictionary: Dictionary = field(default_factory=lambda: Dictionary(()))
     facts: FactIndex = field(default_factory=lambda: FactIndex(()))
+    rules: RuleBook = field(default_factory=RuleBook)

@@ -1,0 +1,10 @@
+from anchors.models.domain import BUILT_IN_DOMAINS, GENERAL, Domain
+from anchors.models.entry import Entry
+from anchors.models.fact import Fact
+from anchors.models.revision import Head, Revision
+from anchors.models.rule import Rule
+from anchors.models.term import Term
+
+ENTRY_MODELS: tuple[type[Entry], ...] = (Term, Fact, Rule)
+
+__all__ = ["BUILT_IN_DOMAINS", "ENTRY_MODELS", "GENERAL", "Domain", "Entry", "Fact", "Head", "Revision", "Rule", "Term"]
