@@ -1,0 +1,92 @@
+"""Apps declare their jobs and schedules in a module named `jobs`."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import cache
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.module_loading import autodiscover_modules
+
+from reviewapp.jobs.models import Job, Queue
+from reviewapp.jobs.waking import wake
+
+Handler = Callable[[Job], None]
+
+
+@dataclass(frozen=True)
+class JobKind:
+    name: str
+    handler: Handler
+    queue: Queue
+    retry_after: tuple[float, ...]  # Seconds before each further attempt.
+    lease_seconds: int
+    give_up: Handler | None  # Runs once every attempt has failed, in the transaction that marks the job failed.
+
+    def enqueue(self, *, delay: float = 0, **payload: Any) -> Job:
+        """The job is part of the caller's transaction."""
+        return self.enqueue_many([payload], delay=delay)[0]
+
+    def enqueue_many(self, payloads: Iterable[dict[str, Any]], *, delay: float = 0) -> list[Job]:
+        due_at = timezone.now() + timedelta(seconds=delay)
+        jobs = Job.objects.bulk_create(
+            Job(kind=self.name, queue=self.queue, payload=payload, due_at=due_at, lease_seconds=self.lease_seconds)
+            for payload in payloads
+        )
+        if not delay:
+            transaction.on_commit(lambda: wake(self.queue, [job.pk for job in jobs]))
+        return jobs
+
+
+@dataclass(frozen=True)
+class Schedule:
+    seconds: float
+    work: Callable[[], object]
+
+
+_kinds: dict[str, JobKind] = {}
+_schedules: dict[str, Schedule] = {}
+
+
+def job(
+    name: str,
+    *,
+    queue: Queue = Queue.LIVE,
+    retry_after: tuple[float, ...] = (2, 10),
+    lease_seconds: int = 30,
+    give_up: Handler | None = None,
+) -> Callable[[Handler], JobKind]:
+    """A handler that returns is done, and one that raises is retried. Its worker renews the lease while it lives."""
+
+    def register(handler: Handler) -> JobKind:
+        _kinds[name] = JobKind(name, handler, queue, retry_after, lease_seconds, give_up)
+        return _kinds[name]
+
+    return register
+
+
+def every(*, seconds: float) -> Callable[[Callable[[], object]], Callable[[], object]]:
+    """For short sweeps that are safe to skip, repeat or overlap. Anything long enqueues a job."""
+
+    def register(work: Callable[[], object]) -> Callable[[], object]:
+        _schedules[f"{work.__module__}.{work.__name__}"] = Schedule(seconds, work)
+        return work
+
+    return register
+
+
+def kinds() -> dict[str, JobKind]:
+    _discover()
+    return _kinds
+
+
+def schedules() -> dict[str, Schedule]:
+    _discover()
+    return _schedules
+
+
+@cache
+def _discover() -> None:
+    autodiscover_modules("jobs")

@@ -1,0 +1,62 @@
+"""Erasure deletes texts and their salts. Submissions, runs and the audit chain hold neither, and stay."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from uuid import UUID
+
+from django.db import connection, transaction
+from django.db.models import QuerySet
+from django.utils.module_loading import autodiscover_modules
+
+from reviewapp.accounts.models import Actor
+from reviewapp.audit.chain import draft
+from reviewapp.audit.models import Entry
+from reviewapp.submissions.models import Submission, SubmissionText
+
+Eraser = Callable[[Sequence[UUID]], None]
+
+_BATCH = 200
+_erasers: list[Eraser] = []
+
+
+def on_erase(eraser: Eraser) -> Eraser:
+    """For text that a CASCADE from SubmissionText does not reach. Use it in an app's module named `erasure`.
+
+    The eraser gets submissions' ids, in the transaction that is about to delete their texts.
+    """
+    _erasers.append(eraser)
+    return eraser
+
+
+def erase_user(user_id: str, *, by: Actor | None = None) -> int:
+    """Erase every answer given to this `metadata.user_id`, within the actor's domains. Return how many."""
+    submissions = Submission.objects.visible_to(by) if by else Submission.objects.all()
+    return _erase(submissions.filter(text__user_id=user_id), by, "request") if user_id else 0
+
+
+def erase_before(moment: datetime) -> int:
+    return _erase(Submission.objects.filter(created_at__lt=moment, text__isnull=False), None, "retention")
+
+
+def _erase(submissions: QuerySet[Submission], actor: Actor | None, cause: str) -> int:
+    autodiscover_modules("erasure")
+    erased = 0
+    while batch := list(submissions.only("domain")[:_BATCH]):
+        _erase_batch(batch, actor, cause)
+        erased += len(batch)
+    if erased and connection.vendor == "sqlite" and not connection.in_atomic_block:
+        with connection.cursor() as cursor:  # Old pages, with the text in them, linger in the write-ahead log.
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    return erased
+
+
+@transaction.atomic
+def _erase_batch(batch: Sequence[Submission], actor: Actor | None, cause: str) -> None:
+    ids = [submission.pk for submission in batch]
+    for eraser in _erasers:
+        eraser(ids)
+    SubmissionText.objects.filter(pk__in=ids).only("pk").delete()
+    Entry.objects.bulk_create(
+        draft(actor, "submission.erased", submission, domain=submission.domain, details={"cause": cause})
+        for submission in batch
+    )
