@@ -23,6 +23,7 @@ INSTALLED_APPS = [
     "reviewapp.accounts",
     "reviewapp.audit",
     "reviewapp.jobs",
+    "reviewapp.policies",
     "reviewapp.submissions",
     "django.contrib.auth",
     "django.contrib.contenttypes",

@@ -1,0 +1,25 @@
+from django.db import models
+from django.utils import timezone
+
+from reviewapp.accounts.scoping import ScopedQuerySet
+from reviewapp.appendonly import AppendOnly
+
+
+class PolicyVersionQuerySet(ScopedQuerySet["PolicyVersion"]):
+    pass
+
+
+class PolicyVersion(AppendOnly):
+    """A domain's whole policy, as someone saved it. A domain with none runs on the defaults, as version 0."""
+
+    domain = models.CharField(max_length=64)
+    number = models.PositiveIntegerField()
+    settings = models.JSONField()
+    author = models.CharField(max_length=200, blank=True)
+    reason = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    objects = PolicyVersionQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["domain", "number"], name="one_policy_a_number")]
