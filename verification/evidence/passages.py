@@ -25,6 +25,7 @@ class Line:
     quote: str  # As a reviewer should see it.
     lead: str = ""  # What it stands under: a heading, a list's introduction, or what names its JSON record.
     fields: tuple[tuple[str, str], ...] = ()  # Header and cell, or key and value.
+    parent: str = ""  # The keys above a JSON field, with which `text` starts.
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,18 +101,26 @@ def _is_flat(value: Any) -> bool:
     return not isinstance(value, dict | list)
 
 
-def _json_lines(value: Any, path: str = "", record: str = "") -> Iterator[Line]:
+def _record_name(value: Any) -> str:
+    """A record is known by its first short string: an order's number, a product's name."""
+    fields = value.values() if isinstance(value, dict) else ()
+    return next((normalise(v).normal for v in fields if isinstance(v, str) and 0 < len(v) <= _LONGEST_TITLE), "")
+
+
+def _json_lines(value: Any, keys: tuple[str, ...] = (), record: str = "") -> Iterator[Line]:
     if isinstance(value, dict):
-        name = next((v for v in value.values() if isinstance(v, str) and 0 < len(v) <= _LONGEST_TITLE), record)
+        record = record or _record_name(value)
         for key, inner in value.items():
-            yield from _json_lines(inner, f"{path} {_key_words(str(key))}".strip(), normalise(name).normal)
+            yield from _json_lines(inner, (*keys, _key_words(str(key))), record)
     elif isinstance(value, list) and not all(map(_is_flat, value)):
         for inner in value:
-            yield from _json_lines(inner, path, record)
+            yield from _json_lines(inner, keys, _record_name(inner) or record)
     else:
         written = (", ".join(map(_scalar, value)) or "none") if isinstance(value, list) else _scalar(value)
-        if len(written) > _LONGEST_LINE // 3 or not path:
+        path = " ".join(keys)
+        if len(written) > _LONGEST_LINE // 2 or not path:
             yield from _text_lines(written, path)
         else:
             normal = normalise(written).normal
-            yield Line(f"{path}: {normal}", f"{path}: {written}", "" if record == normal else record, ((path, normal),))
+            lead = "" if record == normal else record
+            yield Line(f"{path}: {normal}", f"{path}: {written}", lead, ((path, normal),), " ".join(keys[:-1]))

@@ -1,0 +1,117 @@
+"""DeBERTa's encoder, cut down for one short text on a CPU, with a verdict on every token.
+
+The same module is tuned and exported. It differs from the published one in three ways that make it quicker:
+distances between tokens fall in fewer buckets, each layer's position vectors are constants, and the top layers
+read the evidence without updating it.
+"""
+
+import math
+
+import torch
+from huggingface_hub import hf_hub_download
+from safetensors.torch import load_file
+from torch import Tensor, nn
+from torch.nn import functional
+
+BASE = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
+LAYERS, HEADS, WIDTH = 12, 12, 768
+WHOLE_LAYERS = 9  # These update every token; the rest, only the claims'.
+_LONGEST = 1024
+_STEPS = [*range(1, 21), 22, 25, 28, 32, 37, 44, 54, 68, 88, 120, 200]
+_DISTANCES = torch.tensor([*(-step for step in reversed(_STEPS)), 0, *_STEPS])
+_SCALE = 1 / math.sqrt(3 * WIDTH / HEADS)
+
+Weights = dict[str, Tensor]
+
+
+def base_weights() -> Weights:
+    return load_file(hf_hub_download(BASE, "model.safetensors"))
+
+
+def _linear(weights: Weights, *names: str, scale: float = 1.0) -> nn.Linear:
+    weight = scale * torch.cat([weights[f"{name}.weight"] for name in names]).float()
+    layer = nn.Linear(weight.shape[1], weight.shape[0], device="meta")
+    layer.weight = nn.Parameter(weight)
+    layer.bias = nn.Parameter(scale * torch.cat([weights[f"{name}.bias"] for name in names]).float())
+    return layer
+
+
+def _norm(weights: Weights, name: str) -> nn.LayerNorm:
+    layer = nn.LayerNorm(WIDTH, eps=1e-7)
+    layer.load_state_dict({part: weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias")})
+    return layer
+
+
+def _position_vectors(weights: Weights) -> Tensor:
+    """The published vectors for our distances: exact up to 128, and in logarithmic buckets beyond."""
+    size = _DISTANCES.abs()
+    far = torch.ceil(torch.log(size.clamp(min=128) / 128) / math.log(511 / 128) * 127).long() + 128
+    rows = 256 + _DISTANCES.sign() * torch.where(size <= 128, size, far)
+    table = weights["deberta.encoder.rel_embeddings.weight"].float()
+    return _norm(weights, "deberta.encoder").forward(table[rows])
+
+
+def _by_head(states: Tensor) -> Tensor:
+    return states.reshape(-1, HEADS, WIDTH // HEADS).transpose(0, 1)
+
+
+class Layer(nn.Module):
+    position_keys: Tensor
+    position_queries: Tensor
+
+    def __init__(self, weights: Weights, name: str, positions: Tensor) -> None:
+        super().__init__()
+        own = f"{name}.attention.self"
+        self.ask: nn.Module = _linear(weights, f"{own}.query_proj", scale=_SCALE)
+        self.offer: nn.Module = _linear(weights, f"{own}.key_proj", f"{own}.value_proj")
+        self.mix: nn.Module = _linear(weights, f"{name}.attention.output.dense")
+        self.widen: nn.Module = _linear(weights, f"{name}.intermediate.dense")
+        self.narrow: nn.Module = _linear(weights, f"{name}.output.dense")
+        self.mix_norm, self.out_norm = _norm(weights, f"{name}.attention.output"), _norm(weights, f"{name}.output")
+        for buffer, vectors in (("position_keys", self.offer(positions)), ("position_queries", self.ask(positions))):
+            self.register_buffer(buffer, _by_head(vectors[:, :WIDTH].detach()).transpose(1, 2).contiguous())
+
+    def forward(self, states: Tensor, everything: Tensor, buckets: Tensor, mirrored: Tensor) -> Tensor:
+        query = _by_head(self.ask(states))
+        key, value = map(_by_head, self.offer(everything).split(WIDTH, dim=-1))
+        scores = query @ key.transpose(1, 2) + torch.gather(query @ self.position_keys, 2, buckets)
+        scores = scores + torch.gather(key @ self.position_queries, 2, mirrored).transpose(1, 2)
+        attended = (scores.softmax(dim=-1) @ value).transpose(0, 1).reshape(-1, WIDTH)
+        states = self.mix_norm(states + self.mix(attended))
+        updated: Tensor = self.out_norm(states + self.narrow(functional.gelu(self.widen(states))))
+        return updated
+
+
+class ReaderNetwork(nn.Module):
+    """Word vectors of `[CLS] evidence [SEP] claims [SEP]` to logits for borne out, unsupported and contradicted.
+
+    There is a row for each place in `judged`. That of `[CLS]` speaks for all the claims together.
+    """
+
+    bucket_at: Tensor
+
+    def __init__(self, weights: Weights) -> None:
+        super().__init__()
+        positions = _position_vectors(weights)
+        self.first_norm = _norm(weights, "deberta.embeddings")
+        self.layers = nn.ModuleList(Layer(weights, f"deberta.encoder.layer.{i}", positions) for i in range(LAYERS))
+        self.pool: nn.Module = _linear(weights, "pooler.dense")
+        self.classify = _linear(weights, "classifier")
+        distances = torch.arange(-_LONGEST, _LONGEST + 1)
+        self.register_buffer("bucket_at", (distances[:, None] - _DISTANCES).abs().argmin(dim=1))
+
+    def _buckets(self, rows: Tensor, columns: Tensor) -> tuple[Tensor, Tensor]:
+        buckets = self.bucket_at[rows[:, None] - columns + _LONGEST]
+        return buckets.expand(HEADS, -1, -1), buckets.T.contiguous().expand(HEADS, -1, -1)
+
+    def forward(self, vectors: Tensor, judged: Tensor) -> Tensor:
+        everything = self.first_norm(vectors[0])
+        places = torch.arange(everything.shape[0])
+        layers, buckets = list(self.layers), self._buckets(places, places)
+        for layer in layers[:WHOLE_LAYERS]:
+            everything = layer(everything, everything, *buckets)
+        states, buckets = everything[judged], self._buckets(judged, places)
+        for layer in layers[WHOLE_LAYERS:]:
+            everything = everything.index_copy(0, judged, states)
+            states = layer(states, everything, *buckets)
+        return self.classify.forward(functional.gelu(self.pool(states)))
