@@ -22,8 +22,11 @@ INSTALLED_APPS = [
     "reviewapp",
     "reviewapp.accounts",
     "reviewapp.audit",
+    "reviewapp.curation",
     "reviewapp.jobs",
+    "reviewapp.pipeline",
     "reviewapp.policies",
+    "reviewapp.review",
     "reviewapp.submissions",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -32,10 +35,12 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django_htmx",
+    "drf_spectacular",
     "simple_history",
 ]
 
 MIDDLEWARE = [
+    "reviewapp.middleware.ServiceMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -81,8 +86,11 @@ _sqlite_options = {
     "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
 }
 _options = _sqlite_options if "sqlite" in _database["ENGINE"] else {"connect_timeout": 3}
-DATABASES = {"default": {**_database, "CONN_MAX_AGE": None, "OPTIONS": _options | _database.get("OPTIONS", {})}}
+_database["OPTIONS"] = _options | _database.get("OPTIONS", {})
+DATABASES = {"default": _database | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+RETENTION_DAYS = env.int("ANCHORWATCH_RETENTION_DAYS", 0)  # With 0, texts are kept until somebody erases them.
 
 MEDIA_ROOT = DATA_DIR / "uploads"
 STATIC_URL = "/static/"
@@ -106,6 +114,7 @@ if _public.scheme == "https":
 # People
 
 AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["reviewapp.accounts.logins.LimitedBackend"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
@@ -120,3 +129,33 @@ LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
 TIME_ZONE = env.str("ANCHORWATCH_TIME_ZONE", "UTC")
 USE_TZ = True
 SIMPLE_HISTORY_REVERT_DISABLED = True
+
+# The API
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["reviewapp.api.access.KeyAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": ["reviewapp.api.access.HasRole"],
+    "DEFAULT_PARSER_CLASSES": [],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "reviewapp.api.openapi.Schema",
+    "EXCEPTION_HANDLER": "reviewapp.api.errors.handle",
+    "NON_FIELD_ERRORS_KEY": "",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Anchorwatch",
+    "DESCRIPTION": "Checks a chatbot's answers against its sources and the organisation's own knowledge.",
+    "VERSION": "1",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "POSTPROCESSING_HOOKS": [],
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"json": {"()": "reviewapp.logs.JsonFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
+    "root": {"handlers": ["stderr"], "level": env.str("ANCHORWATCH_LOG_LEVEL", "WARNING").upper()},
+    "loggers": {"django": {"handlers": [], "level": "WARNING"}},
+}

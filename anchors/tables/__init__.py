@@ -1,0 +1,1 @@
+"""Terms, facts and rules as files: CSV, TSV, XLSX and JSON Lines."""

@@ -1,0 +1,1 @@
+"""Importing files, by command or by upload."""

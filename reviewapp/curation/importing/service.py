@@ -1,0 +1,34 @@
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from anchors.plans import Plan, plan_import
+from reviewapp.accounts.models import User
+from reviewapp.accounts.roles import Role
+from reviewapp.curation.applying import apply_changes
+
+_EXAMPLES = 100
+
+
+def import_paths(paths: Sequence[Path], domain: str | None, user: User | None, *, dry_run: bool = False) -> Plan:
+    """All or nothing. Raise Refused for bad files, and Conflict if somebody changed the same rows meanwhile."""
+    plan = plan_import(paths, domain, user.scope(Role.CURATOR) if user else None)
+    if not dry_run:
+        apply_changes(plan.changes, user, ", ".join(path.name for path in paths), "knowledge.imported")
+    return plan
+
+
+def summary(plan: Plan) -> dict[str, Any]:
+    examples = [
+        {
+            "noun": change.entry.noun(),
+            "action": change.action,
+            "entry": str(change.entry),
+            "fields": [[name, str(old or ""), str(new or "")] for name, (old, new) in change.fields().items()]
+            if change.action == "changed"
+            else [],
+        }
+        for change in sorted(plan.changes.changes, key=lambda change: change.action == "added")[:_EXAMPLES]
+    ]
+    notes = [str(note) for note in plan.notes]
+    return {"counts": plan.changes.counts, "unchanged": plan.changes.unchanged, "examples": examples, "notes": notes}
