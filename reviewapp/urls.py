@@ -1,5 +1,13 @@
 from django.urls import URLPattern, URLResolver, include, path
 
+from reviewapp.api import health
+
 urlpatterns: list[URLPattern | URLResolver] = [
+    path("healthz", health.ready),
+    path("livez", health.alive),
     path("api/v1/", include("reviewapp.api.urls")),
 ]
+
+handler400 = "reviewapp.problems.bad_request"
+handler404 = "reviewapp.problems.not_found"
+handler500 = "reviewapp.problems.server_error"

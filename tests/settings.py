@@ -10,8 +10,8 @@ atexit.register(shutil.rmtree, os.environ["ANCHORWATCH_DATA_DIR"], ignore_errors
 # Playwright keeps an event loop in the test's thread, which Django takes for async code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 
-from reviewapp.settings import *  # noqa: F403
-from reviewapp.settings import DATA_DIR, DATABASE_URL, DATABASES
+from reviewapp.settings import *  # noqa: E402, F403
+from reviewapp.settings import DATA_DIR, DATABASE_URL, DATABASES  # noqa: E402
 
 if not DATABASE_URL:
     # A file, as in use: threads and other processes share it, and its locks are real.

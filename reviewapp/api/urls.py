@@ -1,4 +1,23 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import path
+from drf_spectacular.renderers import OpenApiJsonRenderer, OpenApiJsonRenderer2, OpenApiYamlRenderer
+from drf_spectacular.views import SpectacularAPIView
+
+from reviewapp.api import reviews, submissions
 
 app_name = "api"
-urlpatterns: list[URLPattern | URLResolver] = []
+urlpatterns = [
+    path("verify", submissions.Verify.as_view(), name="verify"),
+    path("submissions", submissions.Submit.as_view(), name="submit"),
+    path("submissions/<uuid:id>", submissions.SubmissionResult.as_view(), name="submission"),
+    path("submissions/<uuid:id>/report", submissions.Report.as_view(), name="report"),
+    path("reviews", reviews.Reviews.as_view(), name="reviews"),
+    path("reviews/next", reviews.NextReview.as_view(), name="next-review"),
+    path("reviews/<uuid:id>/decision", reviews.Decide.as_view(), name="decision"),
+    path(
+        "schema",
+        SpectacularAPIView.as_view(
+            authentication_classes=[], renderer_classes=[OpenApiJsonRenderer2, OpenApiJsonRenderer, OpenApiYamlRenderer]
+        ),
+        name="schema",
+    ),
+]

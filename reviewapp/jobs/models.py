@@ -6,6 +6,8 @@ from typing import Any
 from django.db import models, transaction
 from django.utils import timezone
 
+LEASE = timedelta(seconds=20)
+
 
 class LeaseLost(Exception):
     """The job ran past its lease and belongs to another attempt now."""
@@ -30,7 +32,6 @@ class Job(models.Model):
     payload = models.JSONField(default=dict)  # Ids, never users' text.
     state = models.CharField(max_length=8, choices=State, default=State.QUEUED)
     attempts = models.PositiveIntegerField(default=0)  # Counted at the claim, so it also names the lease's holder.
-    lease_seconds = models.PositiveIntegerField()
     due_at = models.DateTimeField(default=timezone.now)  # When it may start, when its lease ends, or when it ended.
     created_at = models.DateTimeField(default=timezone.now)
     progress = models.FloatField(default=0)
@@ -46,7 +47,7 @@ class Job(models.Model):
         self.renew(progress=self.progress)
 
     def renew(self, **changes: Any) -> None:
-        self.change(due_at=timezone.now() + timedelta(seconds=self.lease_seconds), **changes)
+        self.change(due_at=timezone.now() + LEASE, **changes)
 
     @contextmanager
     def finishing(self) -> Iterator[None]:

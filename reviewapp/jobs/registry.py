@@ -15,6 +15,8 @@ from reviewapp.jobs.waking import wake
 
 Handler = Callable[[Job], None]
 
+_TIME_LIMITS = {Queue.LIVE: 300, Queue.BULK: 12 * 3600}
+
 
 @dataclass(frozen=True)
 class JobKind:
@@ -22,22 +24,25 @@ class JobKind:
     handler: Handler
     queue: Queue
     retry_after: tuple[float, ...]  # Seconds before each further attempt.
-    lease_seconds: int
+    time_limit: float  # Past this many seconds the handler is taken to hang, and its process is ended.
     give_up: Handler | None  # Runs once every attempt has failed, in the transaction that marks the job failed.
 
     def enqueue(self, *, delay: float = 0, **payload: Any) -> Job:
         """The job is part of the caller's transaction."""
         return self.enqueue_many([payload], delay=delay)[0]
 
-    def enqueue_many(self, payloads: Iterable[dict[str, Any]], *, delay: float = 0) -> list[Job]:
+    def enqueue_many(self, payloads: Iterable[dict[str, Any]], *, delay: float = 0, queue: str = "") -> list[Job]:
+        queue = queue or self.queue
         due_at = timezone.now() + timedelta(seconds=delay)
         jobs = Job.objects.bulk_create(
-            Job(kind=self.name, queue=self.queue, payload=payload, due_at=due_at, lease_seconds=self.lease_seconds)
-            for payload in payloads
+            Job(kind=self.name, queue=queue, payload=payload, due_at=due_at) for payload in payloads
         )
         if not delay:
-            transaction.on_commit(lambda: wake(self.queue, [job.pk for job in jobs]))
+            transaction.on_commit(lambda: wake(queue, [job.pk for job in jobs]))
         return jobs
+
+    def is_last(self, job: Job) -> bool:
+        return job.attempts > len(self.retry_after)
 
 
 @dataclass(frozen=True)
@@ -55,13 +60,13 @@ def job(
     *,
     queue: Queue = Queue.LIVE,
     retry_after: tuple[float, ...] = (2, 10),
-    lease_seconds: int = 30,
+    time_limit: float | None = None,
     give_up: Handler | None = None,
 ) -> Callable[[Handler], JobKind]:
     """A handler that returns is done, and one that raises is retried. Its worker renews the lease while it lives."""
 
     def register(handler: Handler) -> JobKind:
-        _kinds[name] = JobKind(name, handler, queue, retry_after, lease_seconds, give_up)
+        _kinds[name] = JobKind(name, handler, queue, retry_after, time_limit or _TIME_LIMITS[queue], give_up)
         return _kinds[name]
 
     return register

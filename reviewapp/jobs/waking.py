@@ -11,6 +11,7 @@ logger = logging.getLogger(__name__)
 
 RUN_JOB = "anchorwatch.run_job"
 _PAUSE_SECONDS = 5
+_FAIL_FAST = {"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 1}
 
 
 class _Publisher:
@@ -26,7 +27,8 @@ class _Publisher:
         if time.monotonic() < self.paused_until:
             return
         try:
-            with app.connection_for_write(transport_options=settings.BROKER_FAIL_FAST) as broker:
+            options = app.conf.broker_transport_options | _FAIL_FAST
+            with app.connection_for_write(transport_options=options) as broker:
                 for job_id in job_ids:
                     app.send_task(RUN_JOB, [job_id], queue=queue, connection=broker, retry=False)
         except Exception as error:  # kombu and redis each raise kinds of their own.

@@ -12,6 +12,8 @@ from reviewapp.accounts.models import Actor
 from reviewapp.audit.chain import draft
 from reviewapp.audit.models import Entry
 from reviewapp.submissions.models import Submission, SubmissionText
+from verification.actions import Action
+from verification.findings import Verdict
 
 Eraser = Callable[[Sequence[UUID]], None]
 
@@ -53,9 +55,14 @@ def _erase(submissions: QuerySet[Submission], actor: Actor | None, cause: str) -
 @transaction.atomic
 def _erase_batch(batch: Sequence[Submission], actor: Actor | None, cause: str) -> None:
     ids = [submission.pk for submission in batch]
+    list(Submission.objects.filter(pk__in=ids).select_for_update(no_key=True).order_by("pk").values_list("pk"))
     for eraser in _erasers:
         eraser(ids)
     SubmissionText.objects.filter(pk__in=ids).only("pk").delete()
+    # Nothing is left to check or to release.
+    Submission.objects.filter(pk__in=ids, action__in=["", Action.HOLD]).update(action=Action.BLOCK)
+    Submission.objects.filter(pk__in=ids, verdict="").update(verdict=Verdict.UNVERIFIED)
+    Submission.objects.filter(pk__in=ids).update(state=Submission.State.DONE)
     Entry.objects.bulk_create(
         draft(actor, "submission.erased", submission, domain=submission.domain, details={"cause": cause})
         for submission in batch

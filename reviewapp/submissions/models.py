@@ -12,6 +12,7 @@ from reviewapp.accounts.models import Actor, Key
 from reviewapp.accounts.roles import Role
 from reviewapp.accounts.scoping import ScopedQuerySet
 from reviewapp.appendonly import AppendOnly
+from reviewapp.submissions.fields import JsonText
 from verification.answer import Answer, Turn
 
 
@@ -30,6 +31,10 @@ class SubmissionQuerySet(ScopedQuerySet["Submission"]):
         if isinstance(actor, Key) and actor.user_id is None and not roles:
             return self.filter(key=actor)
         return super().visible_to(actor, *roles)
+
+    def locked(self, pk: UUID) -> "Submission":
+        """Every transaction that changes a submission or its review begins here, so they take turns."""
+        return self.select_for_update(no_key=True).get(pk=pk)
 
     def with_results(self) -> Self:
         """All that `result_of` reads, in one query."""
@@ -65,13 +70,22 @@ class Submission(models.Model):
             models.Index(fields=["domain", "created_at"], name="submission_by_domain"),
         ]
 
-    def apply_decision(self, decision: str, action: str, shown: str) -> None:
-        """Settle what the user sees, leaving verdict and findings as they are. Call it in a transaction."""
-        self.state, self.decision, self.action = Submission.State.DONE, decision, action
-        self.save(update_fields=["state", "decision", "action"])
-        SubmissionText.objects.filter(pk=self.pk).update(shown=shown)
-        if hasattr(self, "text"):
-            self.text.shown = shown
+    @property
+    def current_run(self) -> "Run":
+        if self.run is None:
+            raise Run.DoesNotExist("This submission has not been checked yet")
+        return self.run
+
+    def show(self, action: str, text: str) -> None:
+        """Settle what the user sees, whatever any later run says. Verdict and findings stay as they are."""
+        self.action, self.text.shown = action, text
+        self.save(update_fields=["action"])
+        self.text.save(update_fields=["shown"])
+
+    def move_to(self, state: "Submission.State") -> None:
+        if self.state != state:
+            self.state = state
+            self.save(update_fields=["state"])
 
 
 class SubmissionText(models.Model):
@@ -82,8 +96,8 @@ class SubmissionText(models.Model):
     user_id = models.CharField(max_length=255, blank=True)
     query = models.TextField(blank=True)
     response = models.TextField()
-    context = models.JSONField(default=list, blank=True)
-    history = models.JSONField(default=list, blank=True)
+    context = JsonText(default=list, blank=True)
+    history = JsonText(default=list, blank=True)
     metadata = models.JSONField(default=dict, blank=True)
     shown = models.TextField(blank=True)  # Once decided, this stands in for the run's `verified_response`.
 
@@ -94,6 +108,9 @@ class SubmissionText(models.Model):
         """For the audit chain. Once the salt is erased, no guess at the text can be tested against it."""
         return hmac.new(self.salt.encode(), text.encode(), "sha256").hexdigest()
 
+    def digests(self, **texts: str) -> dict[str, str]:
+        return {name: self.digest(text) for name, text in texts.items() if text}
+
     def as_answer(self) -> Answer:
         history = [Turn(turn["role"], turn["content"]) for turn in self.history]
         return Answer(self.response, self.query, self.context, history, self.metadata, self.submission.domain)
@@ -102,6 +119,7 @@ class SubmissionText(models.Model):
 class Run(AppendOnly):
     """One check of a submission. One that was left incomplete is followed by another."""
 
+    id = models.UUIDField(primary_key=True, default=new_id, editable=False)
     submission = models.ForeignKey(Submission, models.CASCADE, related_name="runs")
     created_at = models.DateTimeField(default=timezone.now)
     verdict = models.CharField(max_length=16)
@@ -113,6 +131,9 @@ class Run(AppendOnly):
     confidence = models.FloatField(default=0)
     incomplete = models.JSONField(default=list, blank=True)
     versions = models.JSONField(default=dict, blank=True)  # Of the knowledge and policy that made it.
+    arm = models.CharField(max_length=16, blank=True)  # Its side of a gradual rollout.
+    review_chance = models.FloatField(default=0)
+    drawn = models.BooleanField(default=False)  # For review, with that chance.
     milliseconds = models.FloatField(default=0)
 
 
@@ -121,8 +142,8 @@ class RunText(models.Model):
 
     run = models.OneToOneField(Run, models.CASCADE, primary_key=True, related_name="text")
     owner = models.ForeignKey(SubmissionText, models.CASCADE, related_name="run_texts")
-    result = models.JSONField()  # As the API gave it.
-    assessment = models.JSONField()  # Enough to replay any policy.
+    result = JsonText()  # As the API gave it.
+    assessment = JsonText()  # Enough to replay any policy.
 
 
 class FindingRow(models.Model):

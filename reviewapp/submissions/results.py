@@ -3,10 +3,7 @@
 from typing import Any
 
 from reviewapp.submissions.models import Submission
-
-_WAITING = "This answer is being checked. Reference: {}"
-_WAITING_CHINESE = "该回答正在校验中。参考编号：{}"
-_ERASED = "The texts of this answer have been erased."
+from verification.text.languages import detect, language
 
 
 def result_of(submission: Submission) -> dict[str, Any]:
@@ -24,10 +21,9 @@ def result_of(submission: Submission) -> dict[str, Any]:
 def _checked(submission: Submission) -> dict[str, Any]:
     run = submission.run
     if not hasattr(submission, "text"):
-        return _without_words(submission, _ERASED) | {"erased": True}
+        return _without_words(submission, language("en").message("service", "erased")) | {"erased": True}
     if run is None:
-        chinese = any("一" <= character <= "鿿" for character in submission.text.response[:200])
-        return _without_words(submission, (_WAITING_CHINESE if chinese else _WAITING).format(submission.pk))
+        return _without_words(submission, detect(submission.text.response[:200]).message("service", "waiting"))
     shown = submission.text.shown
     return dict(run.text.result, verified_response=shown) if shown else dict(run.text.result)
 
@@ -37,6 +33,7 @@ def _without_words(submission: Submission, message: str) -> dict[str, Any]:
     return {
         "verdict": submission.verdict or None,
         "risk": submission.risk or None,
+        "shadow_action": (run and run.shadow_action) or None,
         "reasons": [],
         "incomplete": run.incomplete if run else [],
         "hallucination_score": submission.score,

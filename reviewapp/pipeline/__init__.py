@@ -1,0 +1,1 @@
+"""Check, store, open a review and audit, in one way for every caller."""

@@ -1,0 +1,39 @@
+"""The two ways in. `stored` runs in the one transaction that writes, for whatever must commit with it."""
+
+from collections.abc import Callable, Sequence
+
+from django.db import transaction
+
+from reviewapp.accounts.models import Key
+from reviewapp.intake.orders import Order
+from reviewapp.pipeline.checking import check
+from reviewapp.pipeline.jobs import check_later
+from reviewapp.pipeline.recording import draft_submission, record_first_run
+from reviewapp.submissions.models import Submission, SubmissionText
+
+Stored = Callable[[Sequence[Submission]], object]
+
+
+def verify(order: Order, key: Key | None = None, stored: Stored | None = None) -> Submission:
+    """Check one answer now, then store it. A job finishes whatever the deadline cut short."""
+    submission = draft_submission(order, key)
+    checked = check(order, str(submission.pk))
+    with transaction.atomic():
+        if stored:
+            stored([submission])
+        record_first_run(submission, checked)
+        if checked.result.assessment.incomplete:
+            check_later([(submission, order)])
+    return submission
+
+
+def submit(orders: Sequence[Order], key: Key | None = None, stored: Stored | None = None) -> list[Submission]:
+    """Store all of the answers or none, each with the job that will check it."""
+    submissions = [draft_submission(order, key) for order in orders]
+    with transaction.atomic():
+        if stored:
+            stored(submissions)
+        Submission.objects.bulk_create(submissions)
+        SubmissionText.objects.bulk_create(submission.text for submission in submissions)
+        check_later(list(zip(submissions, orders, strict=True)))
+    return submissions

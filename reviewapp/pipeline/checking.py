@@ -1,0 +1,93 @@
+"""The engine and the policy, given what the database knows. Nothing here writes."""
+
+import logging
+import threading
+import time
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from anchors.snapshot import snapshot
+from reviewapp.intake.orders import Order
+from reviewapp.policies.store import policy_for
+from verification.answer import Answer
+from verification.assessment import Assessment
+from verification.engine import assess
+from verification.findings import Verdict
+from verification.knowledge.base import Knowledge
+from verification.models.bundle import Models
+from verification.models.store import default_folder
+from verification.policy import Policy, Result, decide
+from verification.text.languages import detect
+from verification.tools import Tools
+
+logger = logging.getLogger(__name__)
+
+_models: Models | None = None
+_loading = threading.Lock()
+
+
+@dataclass(frozen=True, slots=True)
+class Checked:
+    result: Result
+    policy: Policy
+    versions: dict[str, Any]
+    milliseconds: float
+
+
+def loaded_models() -> Models:
+    """This process's models, loaded on first use, and so after any fork. Raises ModelUnavailable."""
+    global _models
+    with _loading:
+        if _models is None:
+            models = Models(default_folder())
+            models.load()
+            _models = models
+    return _models
+
+
+def tools_for(as_of: date, policy: Policy, deadline_ms: int | None = None) -> Tools:
+    models = loaded_models()
+    deadline = None if deadline_ms is None else time.monotonic() + deadline_ms / 1000
+    return Tools(models, as_of, deadline, anchor_confidence=policy.anchor_confidence)
+
+
+def check(order: Order, reference: str) -> Checked:
+    """`reference` becomes the result's id."""
+    known = snapshot(order.answer.domain)
+    policy = policy_for(order.answer.domain, known.knowledge)
+    tools = tools_for(order.as_of, policy, order.deadline_ms)
+    start = time.perf_counter()
+    result = decide(order.answer, _assess(order.answer, known.knowledge, tools), policy, reference)
+    return Checked(result, policy, {**known.versions, "policy": policy.version}, 1000 * (time.perf_counter() - start))
+
+
+def unchecked(answer: Answer, reference: str) -> Checked:
+    """What the policy makes of an answer that the engine cannot read at all."""
+    policy = policy_for(answer.domain)
+    return Checked(decide(answer, _nothing_learned(answer), policy, reference), policy, {"policy": policy.version}, 0)
+
+
+def _assess(answer: Answer, knowledge: Knowledge, tools: Tools) -> Assessment:
+    try:
+        return assess(answer, knowledge, tools)
+    except TimeoutError:
+        return _nothing_learned(answer)
+    except Exception:
+        logger.exception("The engine failed outside any one check")
+        return _nothing_learned(answer)
+
+
+def _nothing_learned(answer: Answer) -> Assessment:
+    return Assessment(
+        language=detect(answer.response[:200]).code,
+        verdict=Verdict.UNVERIFIED,
+        claims=(),
+        findings=(),
+        anchors=(),
+        hallucination_score=0.5,
+        confidence=0.5,
+        corrections_hold=False,
+        incomplete=("engine",),
+        audit_log=(),
+    )

@@ -1,0 +1,13 @@
+from collections.abc import Sequence
+from uuid import UUID
+
+from django.utils import timezone
+
+from reviewapp.review.models import Review
+from reviewapp.submissions.erasing import on_erase
+
+
+@on_erase
+def close_erased(submission_ids: Sequence[UUID]) -> None:
+    erased = Review.objects.open().filter(pk__in=submission_ids)
+    erased.update(state=Review.State.CLOSED, closed_at=timezone.now(), waiting=False, leased_to=None, leased_until=None)

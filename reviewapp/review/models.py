@@ -1,0 +1,135 @@
+from datetime import timedelta
+from typing import Self
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from reviewapp.accounts.models import Actor, User
+from reviewapp.accounts.roles import Role
+from reviewapp.accounts.scoping import ScopedQuerySet
+from reviewapp.appendonly import AppendOnly
+from reviewapp.submissions.models import Run, Submission, SubmissionText
+
+LEASE = timedelta(minutes=10)
+
+
+class Reason(models.TextChoices):
+    """Why an item is in the queue, the most pressing first."""
+
+    HOLD = "hold", _("Held")
+    FAILED = "failed", _("The check kept failing")
+    WORSENED = "worsened", _("A later check found more")
+    REPORT = "report", _("Reported by a user")
+    REOPENED = "reopened", _("Reopened")
+    GATE = "gate", _("Sent by a gate")
+    ERROR = "error", _("Likely error")
+    SHADOW = "shadow", _("Found in shadow")
+    SAMPLE = "sample", _("Sample")
+
+
+SAMPLES = (Reason.SHADOW, Reason.SAMPLE)
+
+
+class ReviewQuerySet(ScopedQuerySet["Review"]):
+    def open(self) -> Self:
+        return self.filter(state=Review.State.OPEN)
+
+    def most_urgent_first(self) -> Self:
+        return self.order_by("urgency", "due_at")
+
+    def unleased(self) -> Self:
+        return self.filter(Q(leased_to=None) | Q(leased_until__lt=timezone.now()))
+
+    def available_to(self, actor: Actor) -> Self:
+        """Open items that this person may take now, or holds already."""
+        person, senior_in = actor.person, actor.scope(Role.SENIOR)
+        free = Q(leased_to=None) | Q(leased_until__lt=timezone.now()) | Q(leased_to=person)
+        ordinary = Q(escalated=False) & (Q(assigned_to=None) | Q(assigned_to=person)) & ~Q(first_reviewer=person)
+        senior = Q(escalated=True) if senior_in is None else Q(escalated=True, domain__in=senior_in)
+        return self.visible_to(actor, Role.REVIEWER).open().filter(free, ordinary | senior)
+
+
+class Review(models.Model):
+    """A submission's place in the queue. It holds a lease, so it has no history table: the audit chain is its record."""
+
+    class State(models.TextChoices):
+        OPEN = "open", _("Open")
+        CLOSED = "closed", _("Closed")
+        OVERFLOW = "overflow", _("Not reviewed")  # Past the day's budget.
+
+    submission = models.OneToOneField(Submission, models.CASCADE, primary_key=True, related_name="review")
+    state = models.CharField(max_length=8, choices=State, default=State.OPEN)
+    reason = models.CharField(max_length=16, choices=Reason)
+    first_reason = models.CharField(max_length=16, choices=Reason)  # How it came to be looked at at all,
+    probability = models.FloatField(default=1)  # and with what chance. Estimates weigh each item by its inverse.
+    round = models.PositiveIntegerField(default=1)  # Counts its openings.
+    opened_at = models.DateTimeField(default=timezone.now)
+    closed_at = models.DateTimeField(null=True, blank=True)
+
+    # Copied from the submission, so that the queue is filtered and ordered in one table.
+    domain = models.CharField(max_length=64)
+    risk = models.CharField(max_length=8)
+    kind = models.CharField(max_length=32, blank=True)  # Of the worst finding.
+
+    waiting = models.BooleanField(default=False)  # The answer is held, and its user waits.
+    urgency = models.PositiveSmallIntegerField()  # The lowest goes first.
+    due_at = models.DateTimeField()  # When the hold runs out, or else when the item is overdue.
+    escalated = models.BooleanField(default=False)
+    needs_two = models.BooleanField(default=False)
+    first_reviewer = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+", db_index=False)
+    assigned_to = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+", db_index=False)
+    leased_to = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+", db_index=False)
+    leased_until = models.DateTimeField(null=True, blank=True)
+
+    objects = ReviewQuerySet.as_manager()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["state", "urgency", "due_at"], name="review_queue"),
+            models.Index(fields=["state", "domain", "urgency", "due_at"], name="review_queue_by_domain"),
+            models.Index(fields=["domain", "first_reason", "state", "opened_at"], name="review_budget"),
+            models.Index(fields=["leased_to"], condition=Q(leased_to__isnull=False), name="review_by_holder"),
+        ]
+
+    @property
+    def holder(self) -> User | None:
+        return self.leased_to if self.leased_until and self.leased_until >= timezone.now() else None
+
+
+class Decision(AppendOnly):
+    class Kind(models.TextChoices):
+        APPROVE = "approve", _("Approve")
+        EDIT = "edit", _("Edit")
+        REJECT = "reject", _("Reject")
+        ESCALATE = "escalate", _("Escalate")
+
+    review = models.ForeignKey(Review, models.CASCADE, related_name="decisions")
+    round = models.PositiveIntegerField()
+    run = models.ForeignKey(Run, models.PROTECT, related_name="+", db_index=False)  # What the reviewer had to go on.
+    actor = models.ForeignKey(User, models.PROTECT, related_name="decisions")
+    kind = models.CharField(max_length=8, choices=Kind)
+    final = models.BooleanField()  # It closed its round, and set what the user sees.
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+
+class DecisionText(models.Model):
+    decision = models.OneToOneField(Decision, models.CASCADE, primary_key=True, related_name="words")
+    owner = models.ForeignKey(SubmissionText, models.CASCADE, related_name="decision_texts")
+    text = models.TextField(blank=True)  # The edit.
+    comment = models.TextField(blank=True)
+
+
+class Note(models.Model):
+    """Something said about an answer. It is erased with the answer."""
+
+    class Kind(models.TextChoices):
+        REPORT = "report", _("Report")
+        COMMENT = "comment", _("Comment")
+
+    owner = models.ForeignKey(SubmissionText, models.CASCADE, related_name="notes")
+    kind = models.CharField(max_length=8, choices=Kind)
+    author = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+", db_index=False)
+    text = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
