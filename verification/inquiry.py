@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from verification.anchoring.anchors import Anchor, find_terms
+from verification.anchoring.anchors import Anchor, find_anchors
 from verification.answer import Answer
 from verification.evidence.passages import Passage, read_context
 from verification.findings import Outcome
@@ -12,6 +12,7 @@ from verification.parsing.claims import Claim, parse_claims
 from verification.text.languages import Language, detect
 from verification.text.normalise import Text, normalise
 from verification.tools import Tools
+from verification.values import Value, read_values
 
 
 @dataclass
@@ -43,11 +44,22 @@ class Inquiry:
 
     @cached_property
     def anchors(self) -> list[Anchor]:
-        return find_terms(self.response.normal, self.knowledge, self.tools.as_of)
+        text = self.response.normal
+        return find_anchors(text, read_values(text, self.language), self.knowledge, self.tools.as_of)
 
     @cached_property
     def query_anchors(self) -> list[Anchor]:
-        return find_terms(self.query.normal, self.knowledge, self.tools.as_of)
+        text = self.query.normal
+        values = read_values(text, detect(text, self.response.normal))
+        return find_anchors(text, values, self.knowledge, self.tools.as_of)
+
+    @cached_property
+    def values(self) -> list[Value]:
+        return [anchor.value for anchor in self.anchors if anchor.value]
+
+    @cached_property
+    def query_values(self) -> list[Value]:
+        return [anchor.value for anchor in self.query_anchors if anchor.value]
 
     @cached_property
     def all_anchors(self) -> list[Anchor]:

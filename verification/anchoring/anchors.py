@@ -1,5 +1,6 @@
 """The rigid elements of a text: what an answer must get exactly right."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 
@@ -7,6 +8,7 @@ from verification.knowledge.base import Knowledge
 from verification.knowledge.dictionary import Match
 from verification.knowledge.records import Term
 from verification.text.spans import Span, without_overlaps
+from verification.values import Value
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,8 +17,15 @@ class Anchor:
     type: str  # A term's type, or a value's kind.
     normal: str  # A term's own name whichever alias was used, or a value in its plain form.
     confidence: float
-    value: None = None
+    value: Value | None = None
     term: Term | None = None
+
+
+def find_anchors(text: str, values: Iterable[Value], knowledge: Knowledge, day: date) -> list[Anchor]:
+    """Terms and values in text order. The longer wins, so the 3 in a product's name is no quantity."""
+    found = find_terms(text, knowledge, day)
+    found += [Anchor(value.span, value.kind, value.normal, value.confidence, value) for value in values]
+    return without_overlaps(sorted(found, key=lambda anchor: anchor.span.start - anchor.span.end))
 
 
 def find_terms(text: str, knowledge: Knowledge, day: date) -> list[Anchor]:
