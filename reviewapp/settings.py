@@ -70,6 +70,8 @@ TEMPLATES = [
     }
 ]
 
+FORM_RENDERER = "reviewapp.pages.forms.Renderer"
+
 # Storage
 
 DATABASE_URL = env.str("DATABASE_URL", "")
@@ -145,6 +147,7 @@ SPECTACULAR_SETTINGS = {
     "TITLE": "Anchorwatch",
     "DESCRIPTION": "Checks a chatbot's answers against its sources and the organisation's own knowledge.",
     "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SERVE_INCLUDE_SCHEMA": False,
     "POSTPROCESSING_HOOKS": [],

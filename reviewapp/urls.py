@@ -6,6 +6,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("healthz", health.ready),
     path("livez", health.alive),
     path("api/v1/", include("reviewapp.api.urls")),
+    path("", include("reviewapp.console.urls")),
 ]
 
 handler400 = "reviewapp.problems.bad_request"

@@ -1,0 +1,1 @@
+"""What every page is built from: access, navigation, paging and forms."""

@@ -1,0 +1,24 @@
+from django import forms
+from django.forms.renderers import DjangoTemplates
+
+from anchors.models import Domain
+from reviewapp.accounts.models import User
+from reviewapp.accounts.roles import Role
+
+
+class Renderer(DjangoTemplates):
+    form_template_name = "components/form.html"
+    field_template_name = "components/field.html"
+
+
+class DateInput(forms.DateInput):
+    input_type = "date"
+
+    def __init__(self) -> None:
+        super().__init__(format="%Y-%m-%d")
+
+
+def domain_choices(user: User, *roles: Role) -> list[tuple[str, str]]:
+    """The domains in which this person has one of the roles."""
+    names = Domain.objects.order_by("name").values_list("name", flat=True)
+    return [(name, name) for name in names if user.has_role(*roles, domain=name)]

@@ -1,0 +1,48 @@
+"""The side bar. A link shows to those who may open it, and is current on every address below its own."""
+
+from dataclasses import dataclass
+
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+
+from reviewapp.accounts.models import User
+from reviewapp.accounts.roles import Role
+from reviewapp.pages.access import may_open
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    route: str
+    label: StrOrPromise
+    roles: tuple[Role, ...] = ()
+    everywhere: bool = False
+
+    @property
+    def url(self) -> str:
+        return reverse(self.route)
+
+
+REVIEW = [
+    Link("home", _("Home")),
+]
+KNOWLEDGE: list[Link] = [
+]
+QUALITY: list[Link] = [
+]
+ADMINISTRATION: list[Link] = [
+]
+SECTIONS = [(_("Review"), REVIEW), (_("Knowledge"), KNOWLEDGE), (_("Quality"), QUALITY), (_("Manage"), ADMINISTRATION)]
+
+
+def sections_for(user: User) -> list[tuple[StrOrPromise, list[Link]]]:
+    sections = [
+        (title, [link for link in links if may_open(user, link.roles, everywhere=link.everywhere)])
+        for title, links in SECTIONS
+    ]
+    return [(title, links) for title, links in sections if links]
+
+
+def current_link(path: str) -> Link | None:
+    above = [link for _title, links in SECTIONS for link in links if path.startswith(link.url)]
+    return max(above, key=lambda link: len(link.url), default=None)
