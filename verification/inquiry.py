@@ -2,13 +2,17 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
-from verification.anchoring.anchors import Anchor, find_anchors
+from verification.anchoring.anchors import Anchor, find_anchors, within
 from verification.answer import Answer
 from verification.evidence.passages import Passage, read_context
 from verification.findings import Outcome
+from verification.grounding.alignment import Alignment
 from verification.knowledge.base import Knowledge
 from verification.parsing.claims import Claim, parse_claims
+from verification.request_fields import request_fields
+from verification.parsing.statements import Statement, parse_sentence, parse_statements
 from verification.text.languages import Language, detect
 from verification.text.normalise import Text, normalise
 from verification.tools import Tools
@@ -39,6 +43,10 @@ class Inquiry:
         return read_context(self.answer.context)
 
     @cached_property
+    def alignment(self) -> Alignment:
+        return Alignment(self.passages, self.tools.models.embedder)
+
+    @cached_property
     def language(self) -> Language:
         return detect(self.response.normal, self.query.normal)
 
@@ -64,3 +72,20 @@ class Inquiry:
     @cached_property
     def all_anchors(self) -> list[Anchor]:
         return [*self.query_anchors, *self.anchors]
+
+    @cached_property
+    def fields(self) -> dict[str, Any]:
+        return request_fields(self.answer, self.language.code, [anchor.normal for anchor in self.all_anchors])
+
+    @cached_property
+    def statements(self) -> list[list[Statement]]:
+        """For each claim."""
+        text, language = self.response.normal, self.language
+        return [
+            parse_sentence(text, c.span, within(self.anchors, c.span), language, c.segment.lead, c.segment.cells)
+            for c in self.claims
+        ]
+
+    @cached_property
+    def query_statements(self) -> list[Statement]:
+        return list(parse_statements(self.query.normal, self.query_anchors))

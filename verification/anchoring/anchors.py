@@ -1,6 +1,7 @@
 """The rigid elements of a text: what an answer must get exactly right."""
 
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -23,9 +24,18 @@ class Anchor:
 
 def find_anchors(text: str, values: Iterable[Value], knowledge: Knowledge, day: date) -> list[Anchor]:
     """Terms and values in text order. The longer wins, so the 3 in a product's name is no quantity."""
-    found = find_terms(text, knowledge, day)
-    found += [Anchor(value.span, value.kind, value.normal, value.confidence, value) for value in values]
+    found = [*find_terms(text, knowledge, day), *value_anchors(values)]
     return without_overlaps(sorted(found, key=lambda anchor: anchor.span.start - anchor.span.end))
+
+
+def value_anchors(values: Iterable[Value]) -> list[Anchor]:
+    return [Anchor(value.span, value.kind, value.normal, value.confidence, value) for value in values]
+
+
+def within(anchors: Sequence[Anchor], span: Span) -> Sequence[Anchor]:
+    """Of anchors in text order, those that start inside a span."""
+    first, last = (bisect_left(anchors, place, key=lambda anchor: anchor.span.start) for place in span)
+    return anchors[first:last]
 
 
 def find_terms(text: str, knowledge: Knowledge, day: date) -> list[Anchor]:

@@ -1,6 +1,6 @@
 """A number or a range, with its unit, rate and bound."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from fractions import Fraction
 
@@ -102,6 +102,10 @@ class Quantity(Value):
             Bound.AT_LEAST: low >= floor,
             Bound.OVER: low > floor,
         }[self.bound]
+
+    def bounded(self, direction: int) -> "Quantity":
+        """This as a floor (1) or a ceiling (-1), if it is not one already."""
+        return self if self.bound else replace(self, bound=Bound.AT_LEAST if direction > 0 else Bound.AT_MOST)
 
     def with_amount(self, amount: Fraction) -> Edit:
         """This, with another amount of the same unit."""

@@ -1,0 +1,120 @@
+"""A sentence cut into pieces that each give at most one value of a kind."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from verification.anchoring.anchors import Anchor
+from verification.parsing.cues import Bag, Cue, cues_of, read_cues
+from verification.parsing.grammar import Force, Mood, force_of, marks, mood_of, negations
+from verification.text.languages import Language
+from verification.text.sentences import clauses, trimmed
+from verification.text.spans import Span
+from verification.values import Quantity, Value
+
+
+@dataclass(eq=False)
+class Clause:
+    source: str  # The whole normalised text that `span` lies in.
+    span: Span
+    language: Language
+    values: tuple[Value, ...] = ()
+    names: tuple[Anchor, ...] = ()  # Dictionary terms and the subjects of facts.
+    header: str = ""  # Of a table's cell or a JSON field.
+
+    @property
+    def text(self) -> str:
+        return self.span.of(self.source)
+
+    @cached_property
+    def words(self) -> tuple[Cue, ...]:
+        """Its own cues, in order, apart from those inside a measure or a date."""
+        taken = [value.span for value in self.values if value.kind != "identifier"]
+        cues = read_cues(self.source, self.language, self.span)
+        return tuple(cue for cue in cues if not any(span.covers(cue.span) and not _counted(cue) for span in taken))
+
+    @cached_property
+    def cues(self) -> tuple[Cue, ...]:
+        return (*cues_of(self.header, self.language), *self.words) if self.header else self.words
+
+    @cached_property
+    def bag(self) -> Bag:
+        return Bag(self.cues)
+
+    @cached_property
+    def negations(self) -> list[Span]:
+        """Not those that belong to a bound (不超过), a value or a name."""
+        bounds = [value.bound_span for value in self.values if isinstance(value, Quantity) and value.bound_span]
+        return negations(
+            self.source, self.span, self.language, [*bounds, *(n.span for n in (*self.names, *self.values))]
+        )
+
+    @property
+    def polarity(self) -> bool:
+        return len(self.negations) % 2 == 0
+
+    @cached_property
+    def force(self) -> tuple[Force, Span | None]:
+        return force_of(self.source, self.span, self.language)
+
+    @cached_property
+    def mood(self) -> Mood:
+        return mood_of(self.source, self.span, self.language)
+
+    def has(self, key: str) -> re.Match[str] | None:
+        """The first word in it from one of the `grammar` lists."""
+        return marks(self.language, key).search(self.source, *self.span)
+
+
+def _counted(cue: Cue) -> bool:
+    """In "60 requests a minute" the noun is part of the value, and still says what it is about."""
+    return bool(cue.concepts & {"request", "message", "file", "token", "dose"})
+
+
+def read_clauses(text: str, sentence: Span, anchors: Sequence[Anchor], language: Language) -> list[Clause]:
+    """`anchors` are those inside the sentence, in order."""
+    spans = [
+        piece for whole in _whole_clauses(text, sentence, anchors) for piece in _cut(text, whole, anchors, language)
+    ]
+    return [clause_at(text, span, anchors, language) for span in spans]
+
+
+def clause_at(text: str, span: Span, anchors: Sequence[Anchor], language: Language, header: str = "") -> Clause:
+    inside = [anchor for anchor in anchors if span.start <= anchor.span.start < span.end]
+    values = tuple(anchor.value for anchor in inside if anchor.value)
+    return Clause(text, span, language, values, tuple(anchor for anchor in inside if anchor.term), header)
+
+
+def _whole_clauses(text: str, sentence: Span, anchors: Sequence[Anchor]) -> list[Span]:
+    """The comma in "March 14, 2025" ends nothing."""
+    spans: list[Span] = []
+    for span in clauses(text, sentence):
+        if spans and any(anchor.span.start < spans[-1].end < anchor.span.end for anchor in anchors):
+            spans[-1] = Span(spans[-1].start, span.end)
+        else:
+            spans.append(span)
+    return spans
+
+
+def _cut(text: str, clause: Span, anchors: Sequence[Anchor], language: Language) -> Iterator[Span]:
+    inside = [anchor for anchor in anchors if clause.covers(anchor.span)]
+    cuts = {mark.start() for mark in marks(language, "contrast").finditer(text, *clause)}
+    if not marks(language, "parallel").search(text, *clause):
+        values = [anchor.value for anchor in inside if anchor.value and anchor.type != "identifier"]
+        for first, second in pairwise(values):
+            joints = list(marks(language, "coordination").finditer(text, first.span.end, second.span.start))
+            if joints:
+                cuts.add(joints[-1].start())
+            elif _alike(first, second) and not any(first.span.end <= cut <= second.span.start for cut in cuts):
+                cuts.add(first.span.end)
+    places = sorted(cut for cut in cuts if not any(a.span.start < cut < a.span.end for a in inside))
+    pieces = (trimmed(text, Span(*ends)) for ends in pairwise((clause.start, *places, clause.end)))
+    return (piece for piece in pieces if any(map(str.isalnum, piece.of(text))))
+
+
+def _alike(first: Value, second: Value) -> bool:
+    if isinstance(first, Quantity) and isinstance(second, Quantity):
+        return first.dimension == second.dimension != "" and second.span.start - first.span.end > 2
+    return False
