@@ -13,9 +13,10 @@ from reviewapp.api.shapes import QueuePlace, Result, ReviewItem
 from reviewapp.api.submissions import result_for
 from reviewapp.intake import limits
 from reviewapp.intake.fields import Text
-from reviewapp.review.deciding import Choice, decide
+from reviewapp.review.choices import Choice
+from reviewapp.review.deciding import decide
 from reviewapp.review.leasing import lease_next
-from reviewapp.review.models import Decision, Review, ReviewQuerySet
+from reviewapp.review.models import Decision, Review
 from reviewapp.submissions.results import result_of
 
 _PLACE = QueuePlace()
@@ -36,11 +37,6 @@ class DecisionRequest(serializers.Serializer[Any]):
         return Choice(kind, text, attrs.get("comment") or "")
 
 
-def _with_items(reviews: ReviewQuerySet) -> ReviewQuerySet:
-    unread = ("submission__text__context", "submission__text__history", "submission__run__text__assessment")
-    return reviews.select_related("leased_to", "submission__text", "submission__run__text").defer(*unread)
-
-
 def _item(review: Review) -> dict[str, Any]:
     text = review.submission.text
     asked = {"query": text.query, "response": text.response, "review": _PLACE.to_representation(review)}
@@ -54,7 +50,7 @@ class Reviews(KeyView):
     def get(self, request: Request) -> Response:
         """The open items, the most urgent first."""
         reviews = Review.objects.visible_to(self.key, Role.REVIEWER).open().most_urgent_first()
-        return page(request, _with_items(reviews), _item)
+        return page(request, reviews.with_results(), _item)
 
 
 class NextReview(KeyView):
@@ -68,7 +64,7 @@ class NextReview(KeyView):
     def post(self, request: Request) -> Response:
         """Lease the most urgent item that nobody holds, for ten minutes."""
         if review := lease_next(self.key):
-            return Response(_item(_with_items(Review.objects.all()).get(pk=review.pk)))
+            return Response(_item(Review.objects.with_results().get(pk=review.pk)))
         return Response(status=204)
 
 

@@ -53,6 +53,7 @@ class Result(s.Serializer[Any]):
     verified_response = s.CharField(help_text="Always what to show the user.")
     suggested_response = s.CharField(allow_null=True, allow_blank=True, help_text="With the corrections applied.")
     retry_prompt = s.CharField(allow_null=True, help_text="Tells the bot what was wrong, so that it can answer again.")
+    approved_answer = s.CharField(allow_null=True, help_text="What a reviewer approved for this question before.")
     decision = s.ChoiceField(Decision.Kind.values, allow_null=True)
     findings = Finding(many=True)
     audit_log = s.ListField(child=s.DictField(), help_text="This check's trace.")

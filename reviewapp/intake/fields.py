@@ -52,7 +52,7 @@ class Context(serializers.Field[Any, Any, Any, Any]):
         "type": "array",
         "items": {
             "type": "object",
-            "properties": {"role": {"type": "string"}, "content": {"type": "string", "nullable": True}},
+            "properties": {"role": {"type": "string"}, "content": {"type": ["string", "null"]}},
             "required": ["role", "content"],
         },
     }
@@ -74,7 +74,7 @@ class History(serializers.Field[Any, Any, Any, Any]):
 @extend_schema_field(
     {
         "type": "object",
-        "properties": {"domain": {"type": "string", "nullable": True}, "user_id": {}, "conversation_id": {}},
+        "properties": {"domain": {"type": ["string", "null"]}, "user_id": {}, "conversation_id": {}},
         "additionalProperties": True,
     }
 )

@@ -3,10 +3,15 @@
 import logging
 import threading
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
+from django.db import OperationalError, connection
+from django.utils import timezone
+
+from anchors.models import Domain
 from anchors.snapshot import snapshot
 from reviewapp.intake.orders import Order
 from reviewapp.policies.store import policy_for
@@ -22,6 +27,11 @@ from verification.text.languages import detect
 from verification.tools import Tools
 
 logger = logging.getLogger(__name__)
+
+_WARM_UP = (
+    "Under Article 3, 5 mg costs $2, so it is due on 1 May 2026.",
+    "根据第3条，5毫克需2元，因此于2026年5月1日到期。",
+)
 
 _models: Models | None = None
 _loading = threading.Lock()
@@ -60,6 +70,17 @@ def check(order: Order, reference: str) -> Checked:
     start = time.perf_counter()
     result = decide(order.answer, _assess(order.answer, known.knowledge, tools), policy, reference)
     return Checked(result, policy, {**known.versions, "policy": policy.version}, 1000 * (time.perf_counter() - start))
+
+
+def warm_up() -> None:
+    """Load the models, and build each domain's indexes and patterns, so that no caller's deadline pays for them."""
+    loaded_models()
+    with suppress(OperationalError):  # The first request will find out, and say so.
+        for domain in Domain.objects.values_list("name", flat=True):
+            snapshot(domain)
+        for text in _WARM_UP:
+            check(Order(Answer(text, text, [text.replace("5", "6")]), timezone.localdate(), None), "warm-up")
+    connection.close()
 
 
 def unchecked(answer: Answer, reference: str) -> Checked:

@@ -7,6 +7,7 @@ from reviewapp.accounts.models import Key
 from reviewapp.audit.chain import record
 from reviewapp.intake.orders import Order
 from reviewapp.pipeline.checking import Checked
+from reviewapp.policies.hits import record_hits
 from reviewapp.review.models import Reason
 from reviewapp.review.opening import open_review
 from reviewapp.submissions.models import FindingRow, Run, RunText, Submission, SubmissionText
@@ -56,6 +57,7 @@ def record_run(submission: Submission, checked: Checked) -> None:
     RunText.objects.create(run=run, owner=submission.text, result=result.to_json(), assessment=assessment)
     if findings := result.assessment.findings:
         FindingRow.objects.bulk_create(_finding_row(run, *numbered) for numbered in enumerate(findings))
+    record_hits(run, result)
     record(submission.key, "submission.checked", submission, domain=submission.domain, details=_why(run, checked))
 
 

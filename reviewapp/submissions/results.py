@@ -42,6 +42,7 @@ def _without_words(submission: Submission, message: str) -> dict[str, Any]:
         "verified_response": message,
         "suggested_response": None,
         "retry_prompt": None,
+        "approved_answer": None,
         "findings": [],
         "audit_log": [],
     }

@@ -1,0 +1,44 @@
+PYTHON ?= $(shell command -v python3.11 || command -v python3)
+BIND ?= 127.0.0.1:8000
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --disable-pip-version-check
+TORCH := torch==2.13.0
+
+.PHONY: run demo test lint wheel install
+
+run: .venv/.installed
+	$(BIN)/anchorwatch serve --bind $(BIND)
+
+demo: .venv/.installed
+	ANCHORWATCH_DATA_DIR=demo-data $(BIN)/anchorwatch serve --demo --bind $(BIND)
+
+test: .venv/.installed-dev
+	$(BIN)/pytest $(TESTS)
+
+lint: .venv/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+wheel: .venv/.installed-dev
+	$(BIN)/python -m build
+
+install: .venv/.installed
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=…")'
+	$(PYTHON) -m venv .venv
+
+# On Linux, PyPI's PyTorch brings gigabytes of CUDA that nothing here uses. So take a copy that is at hand, or else the
+# CPU build from PyTorch's own index, and only then PyPI's.
+.venv/.installed: pyproject.toml | $(BIN)/python
+	$(PIP) --quiet --no-deps --no-index $(TORCH) 2>/dev/null \
+		|| $(PIP) --no-deps --retries 0 --index-url https://download.pytorch.org/whl/cpu $(TORCH) \
+		|| true
+	$(PIP) --editable .
+	touch $@
+
+.venv/.installed-dev: .venv/.installed
+	$(PIP) --editable '.[dev]'
+	touch $@

@@ -1,0 +1,1 @@
+"""A small fictional knowledge base, and answers to check against it."""
