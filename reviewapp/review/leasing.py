@@ -20,7 +20,7 @@ def lease(review_id: UUID, actor: Actor) -> Review:
     taken = _take(review_id, actor)
     review = Review.objects.visible_to(actor, Role.REVIEWER).get(pk=review_id)
     if not taken:
-        raise NotYours(_obstacle(review, actor))
+        raise NotYours(obstacle(review, actor))
     return review
 
 
@@ -34,8 +34,10 @@ def lease_next(actor: Actor, among: ReviewQuerySet | None = None, skipping: Coll
     return None
 
 
-def release(review_id: UUID, actor: Actor) -> None:
-    Review.objects.filter(pk=review_id, leased_to=actor.person).update(leased_to=None, leased_until=None)
+def release(actor: Actor, review_id: UUID | None = None) -> None:
+    """Give up the lease on one item, or on all."""
+    held = Review.objects.filter(leased_to=actor.person)
+    (held.filter(pk=review_id) if review_id else held).update(leased_to=None, leased_until=None)
 
 
 def _take(review_id: UUID, actor: Actor) -> bool:
@@ -43,11 +45,12 @@ def _take(review_id: UUID, actor: Actor) -> bool:
     return bool(available.update(leased_to=actor.person, leased_until=timezone.now() + LEASE))
 
 
-def _obstacle(review: Review, actor: Actor) -> str:
+def obstacle(review: Review, actor: Actor) -> str:
+    """Why an item is not available to somebody."""
     if review.state != Review.State.OPEN:
         return _("This item is closed.")
     if review.escalated and not actor.has_role(Role.SENIOR, domain=review.domain):
         return _("This item has been escalated to a senior reviewer.")
-    if review.first_reviewer == actor.person and not review.escalated:
+    if review.first_reviewer == actor.person:
         return _("You have decided this item; it waits for a second reviewer.")
     return _("Another reviewer has this item.")

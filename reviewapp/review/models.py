@@ -46,13 +46,18 @@ class ReviewQuerySet(ScopedQuerySet["Review"]):
         """Open items that this person may take now, or holds already."""
         person, senior_in = actor.person, actor.scope(Role.SENIOR)
         free = Q(leased_to=None) | Q(leased_until__lt=timezone.now()) | Q(leased_to=person)
-        ordinary = Q(escalated=False) & (Q(assigned_to=None) | Q(assigned_to=person)) & ~Q(first_reviewer=person)
-        senior = Q(escalated=True) if senior_in is None else Q(escalated=True, domain__in=senior_in)
-        return self.visible_to(actor, Role.REVIEWER).open().filter(free, ordinary | senior)
+        theirs = (Q(assigned_to=None) | Q(assigned_to=person)) & ~Q(first_reviewer=person)
+        within_rank = Q() if senior_in is None else Q(escalated=False) | Q(domain__in=senior_in)
+        return self.visible_to(actor, Role.REVIEWER).open().filter(free, theirs, within_rank)
+
+    def with_results(self) -> Self:
+        """With the answers and their results, in one query."""
+        unread = ("submission__text__context", "submission__text__history", "submission__run__text__assessment")
+        return self.select_related("leased_to", "submission__text", "submission__run__text").defer(*unread)
 
 
 class Review(models.Model):
-    """A submission's place in the queue. It holds a lease, so it has no history table: the audit chain is its record."""
+    """A submission's place in the queue. It holds a lease, so its history is in the audit chain alone."""
 
     class State(models.TextChoices):
         OPEN = "open", _("Open")
@@ -72,12 +77,15 @@ class Review(models.Model):
     domain = models.CharField(max_length=64)
     risk = models.CharField(max_length=8)
     kind = models.CharField(max_length=32, blank=True)  # Of the worst finding.
+    mistake = models.CharField(max_length=32, blank=True)  # Shared by repeats, and blanked by erasure.
+    code = models.CharField(max_length=8, blank=True)  # The reference that a held answer's user is given.
 
     waiting = models.BooleanField(default=False)  # The answer is held, and its user waits.
     urgency = models.PositiveSmallIntegerField()  # The lowest goes first.
     due_at = models.DateTimeField()  # When the hold runs out, or else when the item is overdue.
     escalated = models.BooleanField(default=False)
     needs_two = models.BooleanField(default=False)
+    # Where two are needed, the one person who has spoken so far.
     first_reviewer = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+", db_index=False)
     assigned_to = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+", db_index=False)
     leased_to = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+", db_index=False)
@@ -90,6 +98,10 @@ class Review(models.Model):
             models.Index(fields=["state", "urgency", "due_at"], name="review_queue"),
             models.Index(fields=["state", "domain", "urgency", "due_at"], name="review_queue_by_domain"),
             models.Index(fields=["domain", "first_reason", "state", "opened_at"], name="review_budget"),
+            models.Index(fields=["mistake", "state", "urgency", "due_at"], name="review_repeats"),
+            models.Index(fields=["state", "opened_at"], name="review_by_age"),
+            models.Index(fields=["code"], name="review_by_code"),
+            models.Index(fields=["assigned_to"], condition=Q(assigned_to__isnull=False), name="review_by_assignee"),
             models.Index(fields=["leased_to"], condition=Q(leased_to__isnull=False), name="review_by_holder"),
         ]
 
@@ -105,6 +117,11 @@ class Decision(AppendOnly):
         REJECT = "reject", _("Reject")
         ESCALATE = "escalate", _("Escalate")
 
+    class Arose(models.TextChoices):
+        QUERY = "query", _("In the query")
+        ANSWER = "answer", _("In the answer")
+        CITATION = "citation", _("In a citation")
+
     review = models.ForeignKey(Review, models.CASCADE, related_name="decisions")
     round = models.PositiveIntegerField()
     run = models.ForeignKey(Run, models.PROTECT, related_name="+", db_index=False)  # What the reviewer had to go on.
@@ -112,6 +129,28 @@ class Decision(AppendOnly):
     kind = models.CharField(max_length=8, choices=Kind)
     final = models.BooleanField()  # It closed its round, and set what the user sees.
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
+    copied = models.BooleanField(default=False)  # From a repeat of the same mistake, which was the one read.
+
+    label_domain = models.CharField(max_length=64, blank=True)
+    error_kind = models.CharField(max_length=32, blank=True)
+    arose = models.CharField(max_length=8, choices=Arose, blank=True)
+    impact = models.PositiveSmallIntegerField(null=True, blank=True)  # From 1, minor, to 3, severe.
+
+
+class Mark(AppendOnly):
+    """A reviewer's word on one finding, or on words that no check marked."""
+
+    class Stance(models.TextChoices):
+        ACCEPTED = "accepted", _("Accept")
+        DISMISSED = "dismissed", _("Dismiss")
+        ADDED = "added", _("Missed error")
+
+    decision = models.ForeignKey(Decision, models.CASCADE, related_name="marks")
+    stance = models.CharField(max_length=16, choices=Stance)
+    position = models.PositiveIntegerField(null=True, blank=True)  # Among the findings of the decision's run.
+    start = models.PositiveIntegerField()
+    end = models.PositiveIntegerField()
+    kind = models.CharField(max_length=32, blank=True)
 
 
 class DecisionText(models.Model):

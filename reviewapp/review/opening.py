@@ -5,10 +5,12 @@ from datetime import timedelta
 from django.utils import timezone
 
 from reviewapp.review.budget import make_room
+from reviewapp.review.mistakes import fingerprint
 from reviewapp.review.models import Reason, Review
 from reviewapp.submissions.models import Submission
 from verification.findings import Verdict
 from verification.policy import Action, Policy, Risk
+from verification.policy.wording import reference_code
 
 
 def open_review(submission: Submission, reason: Reason, policy: Policy, probability: float = 1) -> Review:
@@ -37,6 +39,7 @@ def rank(review: Review, submission: Submission, policy: Policy) -> None:
     """Bring the item's place in the queue into line with its submission."""
     now, was_waiting = timezone.now(), review.waiting
     review.domain, review.risk, review.kind = submission.domain, submission.risk, _worst_kind(submission)
+    review.mistake, review.code = fingerprint(submission), reference_code(str(submission.pk))
     review.needs_two = submission.risk in policy.two_reviewers
     review.waiting = submission.action == Action.HOLD
     if review.waiting:

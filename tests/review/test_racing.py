@@ -3,7 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection
 
-from reviewapp.review.deciding import Choice, decide
+from reviewapp.review.choices import Choice
+from reviewapp.review.deciding import decide
 from reviewapp.review.leasing import lease_next
 from reviewapp.review.models import Decision
 

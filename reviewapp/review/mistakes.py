@@ -1,0 +1,15 @@
+import json
+
+from django.utils.crypto import salted_hmac
+
+from reviewapp.submissions.models import Submission
+
+
+def fingerprint(submission: Submission) -> str:
+    """Equal for answers with the same findings on the same evidence; with no findings, for the same exchange."""
+    findings = [
+        [finding["kind"], finding["text"], finding["correction"], [source["quote"] for source in finding["evidence"]]]
+        for finding in submission.current_run.text.result["findings"]
+    ]
+    mistake = [submission.domain, findings or [submission.text.query, submission.text.response]]
+    return salted_hmac("mistake", json.dumps(mistake), algorithm="sha256").hexdigest()[:32]
