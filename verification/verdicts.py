@@ -1,12 +1,11 @@
 """From what the checks reported to one verdict for each claim, and one for the answer."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
 from verification.assessment import JudgedClaim
 from verification.findings import Chatter, Finding, Outcome, Support, Verdict, worst
 from verification.parsing.claims import Claim
-from verification.text.spans import Span
+from verification.text.spans import touched, without_overlaps
 
 # Nothing is known of an unverified answer, so its score sits between the clean and the flagged.
 _UNVERIFIED_CHANCE = 0.2
@@ -16,26 +15,21 @@ _LEAST_CHANCE = 0.01
 def distinct_findings(outcomes: Sequence[Outcome]) -> list[Finding]:
     """In text order, none overlapping: of two on the same words, the proven, worse or earlier check's stands."""
     found = [outcome for outcome in outcomes if isinstance(outcome, Finding)]
-    kept: list[Finding] = []
-    for finding in sorted(found, key=lambda f: (not f.verdict.is_error, not f.proven, list(Verdict).index(f.verdict))):
-        if not any(finding.span.overlaps(other.span) for other in kept):
-            kept.append(finding)
-    return sorted(kept, key=lambda finding: finding.span)
+    found.sort(key=lambda f: (not f.verdict.is_error, not f.proven, list(Verdict).index(f.verdict)))
+    return without_overlaps(found)
 
 
-def judge_claims(claims: Sequence[Claim], outcomes: Sequence[Outcome], findings: Sequence[Finding]) -> list[JudgedClaim]:
-    starts, ends = [claim.span.start for claim in claims], [claim.span.end for claim in claims]
-
-    def touched(span: Span) -> range:
-        return range(bisect_right(ends, span.start), bisect_left(starts, span.end))
-
+def judge_claims(
+    claims: Sequence[Claim], outcomes: Sequence[Outcome], findings: Sequence[Finding]
+) -> list[JudgedClaim]:
+    spans = [claim.span for claim in claims]
     verdicts: list[list[Verdict]] = [[] for _ in claims]
     for finding in findings:
-        for index in touched(finding.span):
+        for index in touched(spans, finding.span):
             verdicts[index].append(finding.verdict)
     for outcome in outcomes:
         if isinstance(outcome, Support | Chatter):
-            for index in touched(outcome.span):
+            for index in touched(spans, outcome.span):
                 verdicts[index].append(Verdict.SUPPORTED if isinstance(outcome, Support) else Verdict.NO_CLAIMS)
     judged = (JudgedClaim(c.span, worst(v or [Verdict.UNVERIFIED])) for c, v in zip(claims, verdicts, strict=True))
     return [claim for claim in judged if claim.verdict is not Verdict.NO_CLAIMS]

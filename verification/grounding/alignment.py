@@ -14,6 +14,7 @@ from verification.models.embedder import Embedder
 
 _INHERITED = 0.4  # What a key counts for when only the line's heading or its passage's title holds it.
 _MOST_EMBEDDED = 120
+_FOREIGN = 0.7
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +77,9 @@ class Alignment:
     def foreign_share(self, text: str) -> float:
         """How much of the context is in the other script, where no word can match."""
         return float(self.tokens[self._in_chinese != is_chinese(text)].sum() / self.tokens.sum())
+
+    def is_foreign(self, text: str) -> bool:
+        return self.foreign_share(text) > _FOREIGN
 
     def closeness(self, text: str, match: Match) -> np.ndarray:
         """Meaning against every line. Embedding is dear, so in a long context only the likeliest lines get it."""

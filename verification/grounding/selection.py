@@ -9,7 +9,6 @@ from verification.grounding.alignment import Alignment, Placed
 
 _REPEATED = 0.25  # What a key is worth once a chosen line holds it: rival rows and tiers must be seen too.
 _QUERY, _NEIGHBOUR, _MEANING = 0.15, 0.04, 0.6
-_FOREIGN = 0.7
 _USUAL_LINE = 25
 
 
@@ -21,7 +20,7 @@ def select_lines(alignment: Alignment, claims: Sequence[str], query: str, budget
     matches = [alignment.match(claim) for claim in claims]
     appeal = _QUERY * alignment.match(query).shares + 1e-4
     for claim, match in zip(claims, matches, strict=True):
-        if alignment.foreign_share(claim) > _FOREIGN:
+        if alignment.is_foreign(claim):
             appeal += _MEANING * alignment.closeness(claim, match) ** 2
     held = np.concatenate([match.held for match in matches])
     weights = np.concatenate([match.weights for match in matches])

@@ -2,7 +2,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from verification.models.chatter import ChatterModel
 from verification.models.embedder import Embedder
+from verification.models.reader import Reader
+from verification.models.scorer import Scorer
 
 
 @dataclass
@@ -15,6 +18,20 @@ class Models:
     def embedder(self) -> Embedder:
         return Embedder(self.folder)
 
+    @cached_property
+    def reader(self) -> Reader:
+        return Reader(self.folder)
+
+    @cached_property
+    def chatter(self) -> ChatterModel:
+        return ChatterModel(self.embedder)
+
+    @cached_property
+    def scorer(self) -> Scorer:
+        return Scorer.shipped()
+
     def load(self) -> None:
         """Fetch, convert and load them all now. Raise ModelUnavailable, which says what to do."""
-        self.embedder.embed(["warm"])
+        self.chatter.chance("Ready.")
+        self.reader.read("Ready.", "Ready.")
+        self.scorer.claim.odds([{}])

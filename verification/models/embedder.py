@@ -26,7 +26,7 @@ class Embedder:
         self._vector = lru_cache(maxsize=20_000)(self._compute)
 
     def _compute(self, text: str) -> np.ndarray:
-        return np.asarray(self._model.run(self._model.tokenizer.encode(text).ids)[0][0])
+        return np.asarray(self._model.run(self._model.tokenizer.encode(text).ids)[0])
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         return np.array([self._vector(text) for text in texts], dtype=np.float32).reshape(-1, DIMENSIONS)

@@ -114,4 +114,5 @@ class ReaderNetwork(nn.Module):
         for layer in layers[WHOLE_LAYERS:]:
             everything = everything.index_copy(0, judged, states)
             states = layer(states, everything, *buckets)
-        return self.classify.forward(functional.gelu(self.pool(states)))
+        logits: Tensor = self.classify(functional.gelu(self.pool(states)).float())
+        return logits

@@ -25,26 +25,28 @@ class ModelUnavailable(Exception):
 class StoredModel:
     """An encoder as an ONNX graph over word vectors. The vectors are most of its size, so they stay in a mapped file."""
 
-    def __init__(self, folder: Path, convert: Callable[[Path], None]) -> None:
+    def __init__(self, folder: Path, convert: Callable[[Path], None], threads: int = 1) -> None:
         try:
             if not folder.exists():
                 _convert_once(folder, convert)
             self.tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
             self.vocabulary = np.load(folder / VOCABULARY, mmap_mode="r")
-            self.session = onnxruntime.InferenceSession(folder / GRAPH, _options(), ["CPUExecutionProvider"])
+            self.session = onnxruntime.InferenceSession(folder / GRAPH, _options(threads), ["CPUExecutionProvider"])
         except Exception as cause:  # Each library raises its own kinds, the tokenizer a bare Exception.
             raise ModelUnavailable(folder, cause) from cause
         self.tokenizer.no_padding()
         self.tokenizer.no_truncation()
 
-    def run(self, ids: list[int]) -> list[np.ndarray]:
+    def run(self, ids: list[int], **inputs: np.ndarray) -> np.ndarray:
         """One text at a time: with no padding and no neighbours, int8 gives a text the same result in any company."""
-        return list(self.session.run(None, {"vectors": self.vocabulary[ids].astype(np.float32)[None]}))
+        vectors = self.vocabulary[ids].astype(np.float32)[None]
+        return np.asarray(self.session.run(None, {"vectors": vectors, **inputs})[0])
 
 
-def _options() -> onnxruntime.SessionOptions:
+def _options(threads: int) -> onnxruntime.SessionOptions:
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
+    options.intra_op_num_threads = threads
+    options.add_session_config_entry("session.force_spinning_stop", "1")  # Free the cores between runs.
     return options
 
 

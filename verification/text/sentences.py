@@ -5,7 +5,9 @@ from collections.abc import Iterator
 
 from verification.text.spans import Span
 
-_STOP = re.compile(r"""[。！？]+["'」』)]*|[!?]+["')]*(?=\s|$|[一-鿿])|\.["')]*(?=\s|$)|(?<=[a-z]{3})\.(?=[A-Z][a-z]+ )""")
+_STOP = re.compile(
+    r"""[。！？]+["'」』)]*|[!?]+["')]*(?=\s|$|[一-鿿])|\.["')]*(?=\s|$)|(?<=[a-z]{3})\.(?=[A-Z][a-z]+ )"""
+)
 _NEVER_LAST = re.compile(
     r"(?:\b(?i:e\.g|i\.e|vs|approx|dr|mr|mrs|ms|prof|st|mt|jr|sr|sen|gov|rep|gen|lt|sgt|z\.\s?b|ca|bzw|ggf|inkl|sra)"
     r"|(?<![\w°/])[A-Z])$"

@@ -1,4 +1,5 @@
-from collections.abc import Iterable
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Protocol, TypeVar
 
 
@@ -19,6 +20,16 @@ class Span(NamedTuple):
 
     def shifted(self, offset: int) -> "Span":
         return Span(self.start + offset, self.end + offset)
+
+
+def touched(ordered: Sequence[Span], span: Span) -> range:
+    """Which of these spans, in text order and apart from each other, overlap one."""
+    first = bisect_right(ordered, span.start, key=lambda other: other.end)
+    return range(first, bisect_left(ordered, span.end, key=lambda other: other.start))
+
+
+def touching(ordered: Sequence[Span], spans: Iterable[Span]) -> set[Span]:
+    return {ordered[index] for span in spans for index in touched(ordered, span)}
 
 
 class Placed(Protocol):

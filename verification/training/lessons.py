@@ -72,7 +72,9 @@ def _lesson(example: Example, text: Text, window: Window, tokenizer: Tokenizer) 
             span = tokens.spans[index]
             inside = Span(max(span.start, place.start), min(span.end, place.end))
             error = _error_at(text.to_original(inside.shifted(claim.span.start - place.start)), example.errors)
-            labels[index] = {None: EITHER, True: CONTRADICTED, False: UNSUPPORTED}[error.contradicts] if error else RIGHT
+            labels[index] = (
+                {None: EITHER, True: CONTRADICTED, False: UNSUPPORTED}[error.contradicts] if error else RIGHT
+            )
         if own:
             claims.append((own, any(labels[index] != RIGHT for index in own)))
     return Lesson(example.collection, tokens, labels, claims)

@@ -49,7 +49,6 @@ def _adapted_network(network: ReaderNetwork) -> ReaderNetwork:
     assert isinstance(network.pool, nn.Linear)
     network.pool = Adapted(network.pool)
     network.classify.float().requires_grad_(True)
-    network.classify.register_forward_pre_hook(lambda _, inputs: inputs[0].float())
     return network
 
 

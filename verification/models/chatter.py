@@ -1,0 +1,34 @@
+"""Tells courtesy, questions, refusals and plain advice from sentences that can be false."""
+
+import zlib
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+
+from verification.models.embedder import DIMENSIONS, Embedder
+from verification.text.words import words
+
+WEIGHTS = Path(__file__).with_name("weights") / "chatter.npy"
+_SLOTS = 1 << 14
+_MEANING, _WORDING = 3.0, 0.4
+
+
+def describe(sentence: str, embedder: Embedder) -> np.ndarray:
+    """Meaning carries over to new wordings and languages; the words themselves tell "I can't say" from "you can't"."""
+    stems = ["^", *(word.stem for word in words(sentence)), sentence[-1]]
+    row = np.zeros(DIMENSIONS + 2 + _SLOTS, dtype=np.float32)
+    row[:DIMENSIONS] = _MEANING * embedder.embed([sentence])[0]
+    row[DIMENSIONS : DIMENSIONS + 2] = len(stems) / 10, 1.0
+    for gram in (*stems, *map(" ".join, pairwise(stems))):
+        row[DIMENSIONS + 2 + zlib.crc32(gram.encode()) % _SLOTS] = _WORDING
+    return row
+
+
+class ChatterModel:
+    def __init__(self, embedder: Embedder) -> None:
+        self._embedder = embedder
+        self._weights = np.load(WEIGHTS).astype(np.float32)
+
+    def chance(self, sentence: str) -> float:
+        return float(1 / (1 + np.exp(-self._weights @ describe(sentence, self._embedder))))
