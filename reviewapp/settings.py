@@ -25,6 +25,7 @@ INSTALLED_APPS = [
     "reviewapp.curation",
     "reviewapp.jobs",
     "reviewapp.pipeline",
+    "reviewapp.feedback",
     "reviewapp.policies",
     "reviewapp.review",
     "reviewapp.submissions",

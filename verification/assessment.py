@@ -28,6 +28,8 @@ class Assessment:
     corrections_hold: bool  # Every error has a safe correction, and the corrected text passed a second check.
     incomplete: tuple[str, ...]
     audit_log: tuple[dict[str, Any], ...]
+    rule_hits: tuple[str, ...] = ()  # The reference of each rule that fired, in shadow too.
+    approved_answer: str | None = None  # A curator's answer to this very question.
 
     @property
     def hallucination_rate(self) -> float:

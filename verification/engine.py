@@ -9,9 +9,11 @@ from typing import Any
 from verification.answer import Answer
 from verification.assessment import Assessment
 from verification.checks.registry import CHECKS
+from verification.checks.sifting import sift
 from verification.corrections import corrected
 from verification.findings import Finding
 from verification.inquiry import Inquiry
+from verification.knowledge.approved import approved_answer
 from verification.knowledge.base import Knowledge
 from verification.tools import Tools
 from verification.verdicts import confidence_in, distinct_findings, error_chance, judge_claims, verdict_of
@@ -31,6 +33,8 @@ def _assess_once(inquiry: Inquiry) -> Assessment:
         _timed("reasoning_parse", lambda: {"chains": []}),
         _timed("fact_check", lambda: {"checks": _run_checks(inquiry, incomplete)}),
     )
+    rule_hits = sift(inquiry)
+    approved = approved_answer(inquiry.answer, inquiry.knowledge.rules)
     findings = distinct_findings(inquiry.outcomes)
     claims = judge_claims(inquiry.claims, inquiry.outcomes, findings)
     verdict = verdict_of(claims, findings, finished=not incomplete)
@@ -47,6 +51,8 @@ def _assess_once(inquiry: Inquiry) -> Assessment:
         corrections_hold=False,
         incomplete=tuple(incomplete),
         audit_log=audit_log,
+        rule_hits=(*rule_hits, approved.reference) if approved else rule_hits,
+        approved_answer=approved.text if approved else None,
     )
 
 

@@ -2,7 +2,7 @@ from django.urls import path
 from drf_spectacular.renderers import OpenApiJsonRenderer, OpenApiJsonRenderer2, OpenApiYamlRenderer
 from drf_spectacular.views import SpectacularAPIView
 
-from reviewapp.api import reviews, submissions
+from reviewapp.api import proposals, reviews, submissions
 
 app_name = "api"
 urlpatterns = [
@@ -13,6 +13,10 @@ urlpatterns = [
     path("reviews", reviews.Reviews.as_view(), name="reviews"),
     path("reviews/next", reviews.NextReview.as_view(), name="next-review"),
     path("reviews/<uuid:id>/decision", reviews.Decide.as_view(), name="decision"),
+    path("proposals", proposals.Proposals.as_view(), name="proposals"),
+    path("proposals/<uuid:id>/approve", proposals.Approve.as_view(), name="approve-proposal"),
+    path("proposals/<uuid:id>/reject", proposals.Reject.as_view(), name="reject-proposal"),
+    path("proposals/<uuid:id>/undo", proposals.Undo.as_view(), name="undo-proposal"),
     path(
         "schema",
         SpectacularAPIView.as_view(

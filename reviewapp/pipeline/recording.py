@@ -4,10 +4,11 @@ import json
 from typing import Any
 
 from reviewapp.accounts.models import Key
-from reviewapp.audit.chain import record
+from reviewapp.audit.chain import draft
 from reviewapp.intake.orders import Order
 from reviewapp.pipeline.checking import Checked
 from reviewapp.policies.hits import record_hits
+from reviewapp.pipeline.writing import insert
 from reviewapp.review.models import Reason
 from reviewapp.review.opening import open_review
 from reviewapp.submissions.models import FindingRow, Run, RunText, Submission, SubmissionText
@@ -44,21 +45,21 @@ def queue_by_policy(submission: Submission, checked: Checked) -> None:
 
 def record_run(submission: Submission, checked: Checked) -> None:
     """Make this the submission's current run. What a person or an expired hold has settled stays settled."""
-    result, run, new = checked.result, _draft_run(submission, checked), submission._state.adding
+    result, run = checked.result, _draft_run(submission, checked)
     submission.run_id, submission.verdict, submission.risk, submission.score = run.pk, run.verdict, run.risk, run.score
     if not submission.text.shown:
         submission.action = run.action
-    submission.save(force_insert=new)
-    if new:
-        submission.text.save(force_insert=True)
-    run.save(force_insert=True)
+    if submission._state.adding:
+        insert(submission, submission.text)
+    else:
+        submission.save()
     submission.run = run
     assessment = assessment_to_json(result.assessment)
-    RunText.objects.create(run=run, owner=submission.text, result=result.to_json(), assessment=assessment)
-    if findings := result.assessment.findings:
-        FindingRow.objects.bulk_create(_finding_row(run, *numbered) for numbered in enumerate(findings))
+    words = RunText(run=run, owner=submission.text, result=result.to_json(), assessment=assessment)
+    findings = [_finding_row(run, *numbered) for numbered in enumerate(result.assessment.findings)]
+    entry = draft(submission.key, "submission.checked", submission, domain=submission.domain, details=_why(run, checked))
+    insert(run, words, *findings, entry)
     record_hits(run, result)
-    record(submission.key, "submission.checked", submission, domain=submission.domain, details=_why(run, checked))
 
 
 def _draft_run(submission: Submission, checked: Checked) -> Run:

@@ -3,6 +3,7 @@ from django.utils import timezone
 
 from reviewapp.accounts.scoping import ScopedQuerySet
 from reviewapp.appendonly import AppendOnly
+from reviewapp.submissions.models import Run
 
 
 class PolicyVersionQuerySet(ScopedQuerySet["PolicyVersion"]):
@@ -23,3 +24,10 @@ class PolicyVersion(AppendOnly):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["domain", "number"], name="one_policy_a_number")]
+
+
+class RuleHit(models.Model):
+    """A rule or gate fired on an answer, live or in shadow."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="rule_hits")
+    reference = models.CharField(max_length=64, db_index=True)

@@ -32,18 +32,39 @@ _REQUEST = ("query", "response", "text", "metadata", "domain", "language", "anch
 FIELDS = {
     RuleKind.CONTRADICTION: ("sentence",),
     RuleKind.FORBIDDEN: ("sentence", *_REQUEST),
-    RuleKind.MISTAKE: ("sentence", *_REQUEST),
-    RuleKind.EXCEPTION: ("sentence", "marked", "check", "kind", "source", *_REQUEST),
-    RuleKind.ANSWER: ("query", "metadata", "domain"),
+    RuleKind.MISTAKE: _REQUEST,
+    RuleKind.EXCEPTION: ("sentence", "marked", "check", "kind", "source", "evidence", *_REQUEST),
+    RuleKind.ANSWER: ("query", "question", "metadata", "domain"),
     RuleKind.GATE: (*_REQUEST, "verdict", "risk", "score", "kinds", "checks"),
 }
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Mistake:
+    """What a reviewer changed. With `wrong` and `right` it is one value or name; without, the whole claim."""
+
+    said: str
+    instead: str = ""  # Empty if the claim was struck out.
+    subject: str = ""
+    wrong: str = ""
+    right: str = ""
+    condition: str = ""  # Whom or where the correction was for.
+
+    def __post_init__(self) -> None:
+        if not self.said.strip() or self.said == self.instead:
+            raise ValueError("a mistake needs what was `said`, and that must differ from `instead`")
+        if (self.wrong or self.right) and not (self.subject and self.wrong and self.right and self.wrong != self.right):
+            raise ValueError("a wrong value needs its `subject`, and a `right` value that differs from it")
+
+
+ALWAYS = Condition({"field": "response", "op": "exists"})
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Rule:
     name: str
     kind: RuleKind
-    when: Condition
+    when: Condition = ALWAYS
     domain: str = "general"
     status: Status = Status.LIVE
     clause: str = ""  # The policy clause, or the reason, that reviewers are shown.
@@ -52,6 +73,7 @@ class Rule:
     risk: Risk | None = None
     review: bool = False  # A gate that queues the answer whatever its action. A hold always does.
     text: str = ""
+    mistake: Mistake | None = None
     must_match: tuple[str, ...] = ()
     must_not_match: tuple[str, ...] = ()
     reference: str = ""
@@ -59,6 +81,10 @@ class Rule:
     def __post_init__(self) -> None:
         if not self.name.strip():
             raise ValueError("a rule needs a name")
+        if self.when is ALWAYS and self.kind is not RuleKind.MISTAKE:
+            raise ValueError("a rule needs its condition, `when`")
+        if (self.mistake is None) == (self.kind is RuleKind.MISTAKE):
+            raise ValueError("`mistake` belongs in a mistake rule, and each needs one")
         if (self.against is None) == (self.kind is RuleKind.CONTRADICTION):
             raise ValueError("`against` belongs in a contradiction rule, and each needs one")
         if bool(self.action or self.risk or self.review) != (self.kind is RuleKind.GATE):
@@ -67,6 +93,9 @@ class Rule:
             raise ValueError("a gate's action is flag, hold or block")
         if self.kind is RuleKind.ANSWER and not self.text.strip():
             raise ValueError("an approved answer needs its `text`")
+        self._check_fields()
+
+    def _check_fields(self) -> None:
         for field in self.when.fields + (self.against.fields if self.against else ()):
             if ("metadata" if field.startswith("metadata.") else field) not in FIELDS[self.kind]:
                 raise ValueError(f"unknown field {field!r}; {self.kind} rules read {', '.join(FIELDS[self.kind])}")
@@ -75,8 +104,13 @@ class Rule:
 class RuleBook:
     def __init__(self, rules: Iterable[Rule] = ()) -> None:
         self._rules: dict[tuple[RuleKind, Status], list[Rule]] = defaultdict(list)
+        self._by_reference: dict[str, Rule] = {}
         for rule in rules:
             self._rules[rule.kind, rule.status].append(rule)
+            self._by_reference[rule.reference] = rule
+
+    def get(self, reference: str) -> Rule | None:
+        return self._by_reference.get(reference)
 
     def of(self, kind: RuleKind, status: Status = Status.LIVE) -> Sequence[Rule]:
         return self._rules.get((kind, status), ())

@@ -55,6 +55,7 @@ class Result:
             "verified_response": self.verified_response,
             "suggested_response": self.suggested_response,
             "retry_prompt": self.retry_prompt,
+            "approved_answer": assessment.approved_answer,
             "decision": None,
             "findings": [finding_to_json(finding, self.answer.response) for finding in assessment.findings],
             "audit_log": list(assessment.audit_log),

@@ -64,6 +64,8 @@ class Wording:
         points = [self._retry_point(finding) for finding in self.assessment.findings[:_MOST_RETRY_POINTS]]
         points += [hit.gate.clause for hit in ruling.gates if hit.live and hit.gate.clause and not hit.unreadable]
         lines = [self._say("retry.opening"), *(f"- {point}" for point in points), self._say("retry.closing")]
+        if self.assessment.approved_answer:
+            lines.insert(-1, self._say("retry.approved", text=self.assessment.approved_answer))
         return "\n".join(lines) if points else None
 
     def _retry_point(self, finding: Finding) -> str:

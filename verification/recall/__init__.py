@@ -1,0 +1,1 @@
+"""Recognising, in other words, a mistake that a reviewer has corrected before."""

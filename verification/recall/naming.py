@@ -1,0 +1,124 @@
+"""What a sentence is about, where no dictionary knows the name. Its question is the best guide: both name it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+
+import rjieba
+
+from verification.recall.wordlists import is_han, is_plain, key_of
+from verification.text.languages import every_pattern, every_word
+from verification.text.spans import Span
+from verification.text.words import Word, words
+
+Run = list[Word]
+
+_JOINS = re.compile(r"[ ._/+-]?")
+_NAME_BONUS = 6  # In characters shared with the question.
+
+
+def subject_of(sentence: str, query: str, avoiding: Sequence[Span] = ()) -> str:
+    """Empty if the sentence names nothing, and shares no words with the question."""
+    asked = _Question(query)
+    runs = list(_runs(sentence, avoiding))
+    names = [name for run in runs for name in _names(run, sentence, asked)]
+    phrases = [list(part) for run in runs for shared, part in groupby(run, asked.has) if shared]
+    scored = [(asked.overlap(name) + _NAME_BONUS, name) for name in names]
+    scored += [(asked.overlap(phrase), _without_attribute(phrase)) for phrase in phrases if not names]
+    _, best = max(scored, key=lambda pair: pair[0] - pair[1][0].span.start / 8, default=(0, []))
+    return sentence[best[0].span.start : best[-1].span.end].removesuffix("'s") if best else ""
+
+
+def names_in(sentence: str) -> list[str]:
+    found = (name for run in _runs(sentence, ()) for name in _names(run, sentence, _Question("")))
+    return [sentence[name[0].span.start : name[-1].span.end] for name in found]
+
+
+class _Question:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._keys = {key_of(word) for word in words(text)}
+
+    def has(self, word: Word) -> bool:
+        return word.text in self.text if is_han(word.text) else key_of(word) in self._keys
+
+    def overlap(self, run: Run) -> float:
+        return sum(len(word.text) * (1 if is_han(word.text) else 0.4) for word in run if self.has(word))
+
+
+def _runs(sentence: str, avoiding: Sequence[Span]) -> Iterator[Run]:
+    run: Run = []
+    for word in words(sentence):
+        usable = not any(word.span.overlaps(span) for span in avoiding) and not _breaks_a_name(word, run, sentence)
+        if run and not (usable and _JOINS.fullmatch(sentence, run[-1].span.end, word.span.start)):
+            yield run
+            run = []
+        if usable:
+            run.append(word)
+    if run:
+        yield run
+
+
+def _breaks_a_name(word: Word, run: Run, sentence: str) -> bool:
+    capital_within = (
+        bool(run) and word.text[0].isupper() and word.text != "I" and sentence[word.span.start - 2].isalnum()
+    )
+    return is_plain(word) and not capital_within
+
+
+def _names(run: Run, sentence: str, asked: _Question) -> Iterator[Run]:
+    if any(is_han(word.text) for word in run):
+        name = _chinese_name(run, asked)
+        if name and (_is_coined(name) or asked.overlap(name) >= 4):
+            yield name
+        return
+    name = []
+    for word in run:
+        glued = bool(name) and (sentence[word.span.start - 1] != " " or word.text[0].isdigit())
+        if glued or _is_capitalised(word, run, sentence, asked):
+            name.append(word)
+        elif name:
+            yield name
+            name = []
+    if name:
+        yield name
+
+
+def _is_capitalised(word: Word, run: Run, sentence: str, asked: _Question) -> bool:
+    """For being a name, and not merely for opening the sentence."""
+    if any(letter.isupper() for letter in word.text[1:]) or sentence[word.span.start - 1 : word.span.start] == "`":
+        return True
+    if not word.text[0].isupper() or word.span.start > 1:
+        return word.text[0].isupper()
+    written = word.text.removesuffix("'s")
+    if asked.has(word):
+        return written in asked.text
+    return word.text.endswith("'s") or (len(run) > 1 and run[1].text[0].isupper() and not asked.has(run[1]))
+
+
+def _chinese_name(run: Run, asked: _Question) -> Run:
+    name = _without_attribute(run)
+    while name[1:] and not asked.has(name[0]) and len(name[0].text) > 1 and rjieba.tag(name[0].text)[0][1] == "v":
+        name = name[1:]
+    endings = tuple(every_word("learning", "name_endings"))
+    for index, word in enumerate(name[1:], 1):
+        following = name[index + 1 :]
+        if word.text.endswith(endings) and not (following and _goes_on(following[0], endings)):
+            return name[: index + 1]
+    shared = [index for index, word in enumerate(name) if asked.has(word)]
+    return name[: shared[-1] + 1] if shared else name
+
+
+def _goes_on(word: Word, endings: tuple[str, ...]) -> bool:
+    return not is_han(word.text) or word.text.endswith(endings)
+
+
+def _without_attribute(run: Run) -> Run:
+    attribute = every_pattern("learning", "attributes")
+    return run[: next((index for index, word in enumerate(run) if index and attribute.fullmatch(word.text)), None)]
+
+
+def _is_coined(name: Run) -> bool:
+    """A made-up name falls apart into single characters, which no dictionary joins."""
+    singles = any(len(a.text) == len(b.text) == 1 and is_han(a.text) for a, b in pairwise(name))
+    return singles or any(word.text[0].isupper() for word in name)
