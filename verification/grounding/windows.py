@@ -13,7 +13,7 @@ from verification.text.spans import Span
 
 CLAIM_TOKENS = 115
 EVIDENCE_TOKENS = 240
-_USER_TOKENS = 45
+_USER_TOKENS = 70
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,13 +24,13 @@ class Window:
     places: tuple[Span, ...]  # Of each claim in `text`.
 
 
-def batches(claims: Sequence[Claim]) -> Iterator[list[Claim]]:
+def batches(claims: Sequence[Claim], size: int = CLAIM_TOKENS) -> Iterator[list[Claim]]:
     """Runs of claims that each fill one window."""
     batch: list[Claim] = []
     used = 0
     for claim in claims:
         tokens = length_in_tokens(claim.text)
-        if batch and used + tokens > CLAIM_TOKENS:
+        if batch and used + tokens > size:
             yield batch
             batch, used = [], 0
         batch.append(claim)

@@ -2,13 +2,13 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tokenizers import Tokenizer
 
 from verification.evidence.passages import read_context
 from verification.grounding.alignment import Alignment
-from verification.grounding.windows import EVIDENCE_TOKENS, Window, batches, open_window, user_words
+from verification.grounding.windows import CLAIM_TOKENS, EVIDENCE_TOKENS, Window, batches, open_window, user_words
 from verification.models.embedder import Embedder
 from verification.models.reader_input import ReaderInput, encode
 from verification.parsing.claims import Claim, parse_claims
@@ -19,6 +19,7 @@ from verification.training.pairs import MarkedAnswer
 
 RIGHT, UNSUPPORTED, CONTRADICTED, EITHER, UNKNOWN = range(5)
 _WRONG_MARKS = 0.42
+_MOST_TOKENS = {"pairs": 190}
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +28,13 @@ class Lesson:
     tokens: ReaderInput
     labels: list[int]  # One for each token of the claims.
     claims: list[tuple[list[int], bool]]  # Each claim's tokens, and whether one of them is wrong.
+
+
+def joined(turns: Sequence[MarkedAnswer]) -> MarkedAnswer:
+    """Several answers from one context as one. Most of a lesson's cost is its evidence, which they then share."""
+    query = " ".join(turn.marked.query for turn in turns)
+    response = "\n\n".join(turn.marked.response for turn in turns)
+    return replace(turns[0], marked=replace(turns[0].marked, query=query, response=response))
 
 
 def contrasts(marked: MarkedAnswer, chance: random.Random) -> list[Example]:
@@ -49,7 +57,7 @@ def lessons(example: Example, tokenizer: Tokenizer, embedder: Embedder, chance: 
         wrong = _error_at(text.to_original(claim.span), example.errors) is not None
         return chance.random() + 0.5 * wrong - 0.7 * float(alignment.match(claim.text).shares.max())
 
-    batch = next(batches(sorted(claims, key=urgency, reverse=True)))
+    batch = next(batches(sorted(claims, key=urgency, reverse=True), _MOST_TOKENS.get(example.collection, CLAIM_TOKENS)))
     unplaced = example.wrong and not example.errors
     if not unplaced or len(batch) == len(claims):
         budget = round(EVIDENCE_TOKENS * chance.uniform(0.8, 1.15))

@@ -3,6 +3,7 @@
 import logging
 import random
 from collections import defaultdict
+from itertools import groupby
 from pathlib import Path
 
 import torch
@@ -12,10 +13,11 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn import functional
 
+from verification.grounding.keys import length_in_tokens
 from verification.models.embedder import Embedder
 from verification.models.reader_network import BASE, ReaderNetwork, base_weights
 from verification.training.examples import Example, Part, part_of
-from verification.training.lessons import EITHER, RIGHT, UNKNOWN, Lesson, contrasts, lessons
+from verification.training.lessons import EITHER, RIGHT, UNKNOWN, Lesson, contrasts, joined, lessons
 from verification.training.pairs import read_pairs
 from verification.training.public import FILES, read_public
 
@@ -23,9 +25,9 @@ logger = logging.getLogger(__name__)
 
 _FROZEN_LAYERS, _RANK = 3, 24
 _RATE, _BATCH, _WARM_UP = 7e-4, 8, 0.03
-_ROUNDS = 12
-_PER_ROUND = {"ragtruth": 170, "citecheck": 55, "summedits": 110, "factcg": 30}
-_PAIRS_PER_ROUND = 280
+_ROUNDS = 9
+_PER_ROUND = {"ragtruth": 200, "citecheck": 40, "summedits": 90, "factcg": 15}
+_SOURCES_PER_ROUND, _JOINED_TOKENS = 170, 160
 
 
 class Adapted(nn.Module):
@@ -69,10 +71,15 @@ def _loss(logits: Tensor, lesson: Lesson) -> Tensor:
 
 def _round(number: int, public: dict[str, list[Example]], pairs: Path, chance: random.Random) -> list[list[Example]]:
     """The next stretch of each collection, shuffled. An answer's contrasting copies stay together."""
-    marked = [answer for answer in read_pairs(pairs) if part_of("pairs", answer.group) is Part.READER]
-    random.Random(0).shuffle(marked)
-    start = number * _PAIRS_PER_ROUND
-    drawn = [contrasts(marked[i % len(marked)], chance) for i in range(start, start + _PAIRS_PER_ROUND)]
+    marked = (answer for answer in read_pairs(pairs) if part_of("pairs", answer.group) is Part.READER)
+    sources = [list(turns) for _, turns in groupby(marked, lambda answer: answer.group)]
+    random.Random(0).shuffle(sources)
+    drawn = []
+    for index in range(number * _SOURCES_PER_ROUND, (number + 1) * _SOURCES_PER_ROUND):
+        turns = sources[index % len(sources)]
+        chance.shuffle(turns)
+        together = 3 if sum(length_in_tokens(t.example().answer.response) for t in turns) < _JOINED_TOKENS else 2
+        drawn += [contrasts(joined(some), chance) for some in (turns[:together], turns[together:]) if some]
     for name, size in _PER_ROUND.items():
         drawn += [[public[name][i % len(public[name])]] for i in range(number * size, (number + 1) * size)]
     chance.shuffle(drawn)
