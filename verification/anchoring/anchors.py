@@ -4,12 +4,13 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
 from verification.knowledge.base import Knowledge
 from verification.knowledge.dictionary import Match
 from verification.knowledge.records import Term
 from verification.text.spans import Span, without_overlaps
-from verification.values import Value
+from verification.values import Quantity, Value
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,8 +25,22 @@ class Anchor:
 
 def find_anchors(text: str, values: Iterable[Value], knowledge: Knowledge, day: date) -> list[Anchor]:
     """Terms and values in text order. The longer wins, so the 3 in a product's name is no quantity."""
-    found = [*find_terms(text, knowledge, day), *value_anchors(values)]
-    return without_overlaps(sorted(found, key=lambda anchor: anchor.span.start - anchor.span.end))
+    terms, measures = find_terms(text, knowledge, day), value_anchors(values)
+    if not terms:
+        return measures
+    # A name may stand inside a rate, as in "6 Velmorin tablets a day", so there only the figure competes.
+    cores = [_Core(_figure(anchor), anchor) for anchor in (*terms, *measures)]
+    return [core.anchor for core in without_overlaps(sorted(cores, key=lambda core: core.span.start - core.span.end))]
+
+
+class _Core(NamedTuple):
+    span: Span
+    anchor: Anchor
+
+
+def _figure(anchor: Anchor) -> Span:
+    value = anchor.value
+    return Span(value.span.start, value.number_span.end) if isinstance(value, Quantity) and value.per else anchor.span
 
 
 def value_anchors(values: Iterable[Value]) -> list[Anchor]:

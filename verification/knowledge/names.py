@@ -1,4 +1,4 @@
-"""Names are matched whatever their letter case, hyphens, or spaces beside Chinese characters."""
+"""Names are matched whatever their letter case, hyphens, a 的 inside them, or spaces beside Chinese characters."""
 
 import re
 from bisect import bisect_right
@@ -9,7 +9,7 @@ from verification.text.languages.pack import LETTER
 from verification.text.normalise import fold
 from verification.text.spans import Span
 
-_GAP = re.compile(r"(?<=[一-鿿]) | (?=[一-鿿 ])")
+_GAP = re.compile(r"(?<=[一-鿿]) | (?=[一-鿿 ])|(?<=[一-鿿]{2})的(?=[一-鿿]{2})")
 _GOES_ON = re.compile(f"[{LETTER}0-9_]")
 _LONGER_NUMBER = re.compile(r"(?<=\d)\.\d")
 _PLURAL = re.compile(f"e?s(?![{LETTER}0-9_])")

@@ -31,9 +31,8 @@ class Clause:
     @cached_property
     def words(self) -> tuple[Cue, ...]:
         """Its own cues, in order, apart from those inside a measure or a date."""
-        taken = [value.span for value in self.values if value.kind != "identifier"]
         cues = read_cues(self.source, self.language, self.span)
-        return tuple(cue for cue in cues if not any(span.covers(cue.span) and not _counted(cue) for span in taken))
+        return tuple(cue for cue in cues if not any(_is_part_of(value, cue) for value in self.values))
 
     @cached_property
     def cues(self) -> tuple[Cue, ...]:
@@ -55,6 +54,13 @@ class Clause:
     def polarity(self) -> bool:
         return len(self.negations) % 2 == 0
 
+    def polarity_at(self, span: Span) -> bool:
+        """A negation after the words counts only if none is before them: "refunds are not given"."""
+        earlier = [negation for negation in self.negations if negation.start < span.end]
+        aside = marks(self.language, "aside")
+        later = [negation for negation in self.negations if not aside.match(self.source, negation.start)]
+        return len(earlier or later) % 2 == 0
+
     @cached_property
     def force(self) -> tuple[Force, Span | None]:
         return force_of(self.source, self.span, self.language)
@@ -68,9 +74,14 @@ class Clause:
         return marks(self.language, key).search(self.source, *self.span)
 
 
-def _counted(cue: Cue) -> bool:
-    """In "60 requests a minute" the noun is part of the value, and still says what it is about."""
-    return bool(cue.concepts & {"request", "message", "file", "token", "dose"})
+def _is_part_of(value: Value, cue: Cue) -> bool:
+    """In "60 requests a minute" the noun lies inside the value, and still says what it is about."""
+    if not value.span.overlaps(cue.span) or value.kind == "identifier":
+        return False
+    counts = (
+        isinstance(value, Quantity) and value.per and not value.unit_span and value.number_span.end <= cue.span.start
+    )
+    return value.span.covers(cue.span) and not (counts and cue.span.end < value.span.end)
 
 
 def read_clauses(text: str, sentence: Span, anchors: Sequence[Anchor], language: Language) -> list[Clause]:

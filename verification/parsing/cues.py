@@ -72,6 +72,10 @@ class Bag:
         )
 
 
+def has_rivals(cue: Cue) -> bool:
+    return not cue.concepts.isdisjoint(_RIVALS)
+
+
 def are_rivals(one: Cue, other: Cue) -> bool:
     return Bag([one]).rules_out(other)
 

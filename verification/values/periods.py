@@ -18,10 +18,10 @@ def _pattern(words: Vocabulary) -> re.Pattern[str]:
     return re.compile(f"(?P<adverb>{words.any('units', 'rates.adverbs')})|(?P<every>{every})", re.IGNORECASE)
 
 
-def read_periods(text: str, language: Language) -> Iterator[Quantity]:
+def read_periods(text: str, language: Language, within: Span | None = None) -> Iterator[Quantity]:
     """These are too often mere adjectives for `read_values`, so only a check that expects an interval asks."""
     words = vocabulary(language)
-    for found in _pattern(words).finditer(text):
+    for found in _pattern(words).finditer(text, *(within or (0, len(text)))):
         span, unit = Span(*found.span()), None
         if found["adverb"]:
             unit = UNITS[words.table("units", "rates.adverbs")[found[0].lower()]]

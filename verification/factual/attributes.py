@@ -1,0 +1,191 @@
+"""How surely a statement speaks of a fact's attribute: by its words, its value's dimension, and its meaning."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from itertools import pairwise
+
+from verification.factual.known import Known
+from verification.factual.scene import Scene, Subject
+from verification.parsing.clauses import Clause
+from verification.parsing.cues import CONCEPTS, Bag, Cue, cues_of, share_held
+from verification.parsing.statements import Statement
+from verification.text.normalise import fold
+from verification.values import Quantity
+
+_NAMED, _HINTED = 0.74, 0.45  # Shares of the attribute's words.
+_AROUND, _SUGGESTED, _BORROWED = 0.9, 0.7, 0.85
+_SAME_MEANING = 0.5
+_PERIODS = frozenset(CONCEPTS["implied_by_rate"].values())
+_GROUPS = frozenset(CONCEPTS["groups"])
+# Words that go with any attribute.
+_NEUTRAL = frozenset({"support", "max", "min", "default", "usual", "standard", "order", "adult", "payment", *_PERIODS})
+
+
+class Fit(IntEnum):
+    NONE = 0
+    FAINT = 1  # Enough to vouch for a value that agrees.
+    LIKELY = 2  # A conflict is an estimate.
+    CLEAR = 3  # A conflict is proven.
+    EXACT = 4  # The sentence says nothing but this fact, so it may be rewritten.
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Binding:
+    fit: Fit
+    score: float
+    borrowed: bool = False  # The attribute is in the query or an earlier clause, not the statement's own words.
+
+
+UNBOUND = Binding(Fit.NONE, 0.0)
+
+
+def bind(scene: Scene, subject: Subject, group: Sequence[Known]) -> Binding:
+    statement = scene.statement
+    names = {name for member in group for name in member.names if name}
+    stray = strays(statement.attribute, statement.clause, group)
+    if _about_something_else(scene, subject, group, stray):
+        return UNBOUND
+    return max((_bind_name(scene, subject, group, name, stray) for name in names), default=UNBOUND)
+
+
+def strays(cues: Iterable[Cue], clause: Clause, group: Sequence[Known]) -> list[Cue]:
+    """The words that neither the facts nor a known name account for."""
+    return [
+        cue
+        for cue in cues
+        if not (cue.light or cue.concepts & _NEUTRAL or any(name.span.overlaps(cue.span) for name in clause.names))
+        and not any(member.bag.holds(cue) >= 0.5 for member in group)
+    ]
+
+
+def _weight(cues: Iterable[Cue]) -> float:
+    return sum(cue.weight for cue in cues)
+
+
+def _bind_name(
+    scene: Scene, subject: Subject, group: Sequence[Known], name: Sequence[Cue], stray: list[Cue]
+) -> Binding:
+    statement, query = scene.statement, scene.conversation.query_bag
+    telling = [cue for cue in name if not cue.concepts & _PERIODS or not getattr(statement.value, "per", ())]
+    if any(statement.bag.rules_out(cue) for cue in telling):
+        return UNBOUND
+    in_subject = Bag(cues_of(fold(subject.anchor.normal), group[0].language))
+    name = [cue._replace(light=True) if in_subject.holds(cue) == 1 or cue not in telling else cue for cue in name]
+    bags = [(statement.bag, 1.0), (scene.around, _AROUND), (_suggested(statement), _SUGGESTED)]
+    own = share_held(name, *bags)
+    unasked = [cue for cue in stray if query.holds(cue) < 1]
+    lenders = [] if _weight(unasked) >= 1 else [(clause.bag, _BORROWED) for clause in _lenders(scene, group, name)]
+    if not any(query.rules_out(cue) for cue in telling if not statement.bag.holds(cue)) and not _qualified(
+        scene.conversation.query, group, name
+    ):
+        lenders.append((query, _BORROWED))
+    score = share_held(name, *bags, *lenders)
+    qualified = _qualified([statement.clause], group, name)
+    if qualified and (own < 1 or qualified.concepts):
+        return UNBOUND
+    if own >= _NAMED and not qualified:
+        asides = (
+            cue for clause in statement.before for cue in strays(clause.words, clause, group) if not clause.values
+        )
+        return Binding(Fit.EXACT if _weight((*stray, *asides)) < 1 else Fit.CLEAR, own)
+    if score >= _NAMED and _weight(unasked) < 1 and not qualified:
+        return Binding(Fit.CLEAR, score, own < _HINTED)
+    if score >= _HINTED and (own >= _HINTED or score >= _NAMED or _weight(unasked) < 1):
+        return Binding(Fit.LIKELY, score, own < _HINTED)
+    return Binding(Fit.FAINT, score, True)
+
+
+def _suggested(statement: Statement) -> Bag:
+    value = statement.value
+    dimension = ("money" if value.unit.is_money else value.dimension) if isinstance(value, Quantity) else ""
+    return Bag((), CONCEPTS["suggested"].get(dimension, ()))
+
+
+def _lenders(scene: Scene, group: Sequence[Known], name: Sequence[Cue]) -> list[Clause]:
+    """In "the fee is 1% for A, and 2% for B" the second clause takes its attribute from the first."""
+    clauses = (*scene.statement.before, *scene.earlier[:2])
+    return [c for c in clauses if not any(map(c.bag.rules_out, name)) and not _qualified([c], group, name)]
+
+
+def _qualified(clauses: Iterable[Clause], group: Sequence[Known], name: Sequence[Cue]) -> Cue | None:
+    """A stray word just before the attribute's own makes it another: "filter warranty", 托管费."""
+    attribute = Bag(name)
+    for clause in clauses:
+        stray = strays(clause.words, clause, group)
+        for first, second in pairwise(clause.words):
+            gap = clause.source[first.span.end : second.span.start]
+            if (
+                first in stray
+                and gap in ("", " ", "的", "'s ")
+                and attribute.holds(second) == 1
+                and _is_noun(first, second, gap)
+            ):
+                return first
+    return None
+
+
+def _is_noun(modifier: Cue, head: Cue, gap: str) -> bool:
+    """Words such as "maximum" follow verbs as often as nouns, and a lone character is seldom a noun."""
+    heads_a_name = not head.concepts or not head.concepts <= _NEUTRAL | {"dose", "store", "deadline"}
+    return heads_a_name and (modifier.weight == 1 or gap == "的")
+
+
+def _about_something_else(scene: Scene, subject: Subject, group: Sequence[Known], stray: list[Cue]) -> bool:
+    """A special group that the facts do not cover, or a subject that the dictionary does not know."""
+    clause = scene.statement.clause
+    covered = {concept for member in group for concept in member.bag.concepts}
+    if (
+        scene.statement.bag.concepts
+        | Bag(c for part in scene.statement.before if not part.values for c in part.cues).concepts
+    ) & _GROUPS - covered:
+        return True
+    if clause.names:
+        return False
+    if any(
+        part.has("others") and not part.names
+        for part in (clause, *scene.statement.before[:1])
+        if part is clause or not part.values
+    ):
+        return True
+    return _names_a_stranger(clause, stray) or any(
+        _names_a_stranger(part, strays(part.words, part, group))
+        for part in scene.statement.before[:1]
+        if not subject.named
+    )
+
+
+def _names_a_stranger(clause: Clause, stray: list[Cue]) -> bool:
+    unknown = [cue for cue in stray if not cue.concepts]
+    if any(
+        cue.span.of(clause.source)[0].isupper() and (cue.span.start > clause.span.start or _is_rare(cue, clause))
+        for cue in unknown
+    ):
+        return True
+    # The segmenter leaves a name that it does not know as single characters.
+    letters = [cue for cue in unknown if cue.is_chinese and len(cue.stem) == 1]
+    return any(
+        a.span.end == b.span.start and b.span.end + 1 >= c.span.start
+        for a, b, c in zip(letters, letters[1:], letters[2:], strict=False)
+    )
+
+
+def _is_rare(opening: Cue, clause: Clause) -> bool:
+    """A capital at the start shows a name only if the word then acts as one: "Tessaline has", "Tessaline's"."""
+    rest = clause.source[opening.span.start : clause.span.end].split()[:2]
+    return rest[0].endswith("'s") or rest[1:] in (["has"], ["offers"], ["charges"], ["allows"], ["gives"])
+
+
+def means_the_same(scene: Scene, subject: Subject, group: Sequence[Known]) -> float:
+    """How near the statement, or the query that it answers, is to the fact, if near enough; else zero."""
+    statement, member = scene.statement, group[0]
+    clause = statement.clause
+    said = clause.text
+    for span in sorted((part.span for part in (*clause.names, *clause.values)), reverse=True):
+        said = said[: span.start - clause.span.start] + said[span.end - clause.span.start :]
+    asked = scene.inquiry.query.normal
+    for anchor in reversed(scene.inquiry.query_anchors):
+        asked = asked[: anchor.span.start] + asked[anchor.span.end :]
+    vectors = scene.inquiry.tools.models.embedder.embed([member.fact.attribute, said, f"{asked[-200:]} {said}"])
+    nearness = float(max(vectors[1:] @ vectors[0]))
+    return nearness if nearness >= _SAME_MEANING else 0.0
