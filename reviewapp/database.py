@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from django.conf import settings
 from django.core.management import call_command
@@ -21,6 +22,7 @@ def prepare_database() -> None:
 @contextmanager
 def _alone() -> Iterator[None]:
     if connection.vendor == "sqlite":
+        Path(connection.settings_dict["NAME"]).touch(mode=0o600)  # The folder may be one that others can read.
         with FileLock(settings.DATA_DIR / ".migration-lock"):
             yield
         return

@@ -8,13 +8,16 @@ import django_stubs_ext
 import environ
 
 from reviewapp.datafolder import prepared_data_folder, stored_secret
+from reviewapp.environment import variable
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 DATA_DIR = prepared_data_folder()
-SECRET_KEY = env.str("ANCHORWATCH_SECRET_KEY", "") or stored_secret(DATA_DIR)
+SECRET_KEY = variable("ANCHORWATCH_SECRET_KEY", r".{32,}", "what `openssl rand -hex 32` prints") or stored_secret(
+    DATA_DIR
+)
 DEBUG = False
 
 INSTALLED_APPS = [
@@ -75,8 +78,8 @@ FORM_RENDERER = "reviewapp.pages.forms.Renderer"
 
 # Storage
 
-DATABASE_URL = env.str("DATABASE_URL", "")
-REDIS_URL = env.str("REDIS_URL", "")
+DATABASE_URL = variable("DATABASE_URL", r"(postgres|postgresql|sqlite)://.+", "postgres://USER:PASSWORD@HOST/NAME")
+REDIS_URL = variable("REDIS_URL", r"(rediss?|redis\+socket)://.+", "redis://HOST:6379/0")
 
 _database: dict[str, Any] = (
     env.db_url_config(DATABASE_URL)
@@ -93,7 +96,7 @@ _database["OPTIONS"] = _options | _database.get("OPTIONS", {})
 DATABASES = {"default": _database | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-RETENTION_DAYS = env.int("ANCHORWATCH_RETENTION_DAYS", 0)  # With 0, texts are kept until somebody erases them.
+RETENTION_DAYS = int(variable("ANCHORWATCH_RETENTION_DAYS", r"\d+", "90", default="0"))  # 0 keeps texts for good.
 
 MEDIA_ROOT = DATA_DIR / "uploads"
 STATIC_URL = "/static/"
@@ -101,7 +104,7 @@ WHITENOISE_USE_FINDERS = True  # Files are served from the package, so an instal
 
 # Addresses and browsers
 
-PUBLIC_URL = env.str("ANCHORWATCH_PUBLIC_URL", "").rstrip("/")
+PUBLIC_URL = variable("ANCHORWATCH_PUBLIC_URL", r"https?://[^/\s]+/?", "https://review.example.com").rstrip("/")
 _public = urlsplit(PUBLIC_URL)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("ANCHORWATCH_ALLOWED_HOSTS", default=[])]
 if _public.hostname:
@@ -129,7 +132,7 @@ LOGOUT_REDIRECT_URL = "login"
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
-TIME_ZONE = env.str("ANCHORWATCH_TIME_ZONE", "UTC")
+TIME_ZONE = variable("ANCHORWATCH_TIME_ZONE", r"UTC|[\w+-]+(/[\w+-]+)+", "Asia/Shanghai", default="UTC")
 USE_TZ = True
 SIMPLE_HISTORY_REVERT_DISABLED = True
 
@@ -155,11 +158,12 @@ SPECTACULAR_SETTINGS = {
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
 }
 
+_log_level = variable("ANCHORWATCH_LOG_LEVEL", r"(?i)debug|info|warning|error", "info", default="warning")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"json": {"()": "reviewapp.logs.JsonFormatter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
-    "root": {"handlers": ["stderr"], "level": env.str("ANCHORWATCH_LOG_LEVEL", "WARNING").upper()},
+    "root": {"handlers": ["stderr"], "level": _log_level.upper()},
     "loggers": {"django": {"handlers": [], "level": "WARNING"}},
 }

@@ -55,7 +55,7 @@ class Install:
             process.terminate()
         for process in self.processes:
             process.wait(60)
-            print(process.log.read_text())
+            print(*(line for line in process.log.read_text().splitlines(True) if "{" in line), sep="", end="")
 
     def run(self, *arguments, **environment):
         options = {"env": self.environment | environment, "cwd": self.folder, "timeout": 300}

@@ -32,10 +32,8 @@ def revoke_key(key: Key, *, by: Actor | None = None) -> None:
 
 
 def find_key(secret: str) -> Key | None:
-    try:
-        return Key.objects.get(digest=_digest(secret))
-    except Key.DoesNotExist:
-        return None
+    """Every API request starts here, and the ORM takes longer to build this query than the database to run it."""
+    return next(iter(Key.objects.raw("SELECT * FROM accounts_key WHERE digest = %s", [_digest(secret)])), None)
 
 
 def _digest(secret: str) -> str:

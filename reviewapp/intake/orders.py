@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
+from django.db import connection
 from django.utils import timezone
 from rest_framework import serializers
 from rest_framework.exceptions import APIException, PermissionDenied
@@ -53,7 +54,9 @@ class OrderReader:
 
     def __init__(self, scope: Scope = None) -> None:
         self._scope = scope
-        self._domains: Collection[str] = list(Domain.objects.values_list("name", flat=True))
+        with connection.cursor() as cursor:  # On every request, so without the ORM's cost.
+            cursor.execute(f"SELECT name FROM {Domain._meta.db_table} ORDER BY name")
+            self._domains: Collection[str] = [name for (name,) in cursor.fetchall()]
 
     def read(self, data: Any) -> Order:
         if not isinstance(data, dict):
@@ -75,7 +78,7 @@ class OrderReader:
             try:
                 orders.append(self.read(data))
             except APIException as error:
-                error.detail = {index: error.detail}  # type: ignore[dict-item]
+                error.detail = {index: error.detail}
                 raise
         return orders
 

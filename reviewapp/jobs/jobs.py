@@ -28,7 +28,7 @@ def sweep() -> None:
             logger.exception("Job %s (%s) could not be given up", job.pk, job.kind)
     for queue in Queue:
         waiting = due(queue).filter(due_at__lt=timezone.now() - timedelta(seconds=1))
-        wake(queue, list(waiting.values_list("pk", flat=True)[:_BATCH]))
+        wake(queue, list(waiting.values_list("pk", flat=True)[:_BATCH]), again=True)
 
 
 @every(seconds=60)

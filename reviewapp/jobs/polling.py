@@ -12,7 +12,7 @@ from reviewapp.jobs.running import run_next
 
 logger = logging.getLogger(__name__)
 
-_IDLE_SECONDS = 0.1
+_IDLE_SECONDS = 0.2
 
 
 def poll(queue: str, stopping: Event) -> None:

@@ -21,14 +21,15 @@ class _Publisher:
         self.thread = ThreadPoolExecutor(1, "publisher")
         self.paused_until = 0.0
 
-    def publish(self, queue: str, job_ids: Sequence[int]) -> None:
+    def publish(self, queue: str, job_ids: Sequence[int], again: bool) -> None:
         from reviewapp.celery import app
 
         if time.monotonic() < self.paused_until:
             return
         try:
-            options = app.conf.broker_transport_options | _FAIL_FAST
-            with app.connection_for_write(transport_options=options) as broker:
+            with app.connection_for_write(transport_options=app.conf.broker_transport_options | _FAIL_FAST) as broker:
+                if again and broker.default_channel.queue_declare(queue).message_count >= len(job_ids):
+                    return
                 for job_id in job_ids:
                     app.send_task(RUN_JOB, [job_id], queue=queue, connection=broker, retry=False)
         except Exception as error:  # kombu and redis each raise kinds of their own.
@@ -39,7 +40,10 @@ class _Publisher:
 _publisher = _Publisher()
 
 
-def wake(queue: str, job_ids: Sequence[int]) -> None:
-    """With no broker there is nobody to wake: workers poll the table."""
+def wake(queue: str, job_ids: Sequence[int], *, again: bool = False) -> None:
+    """With no broker there is nobody to wake: workers poll the table.
+
+    `again` sends nothing while the broker holds as many messages as that, so a backlog is not sent over and over.
+    """
     if settings.REDIS_URL and job_ids:
-        _publisher.thread.submit(_publisher.publish, queue, job_ids)
+        _publisher.thread.submit(_publisher.publish, queue, job_ids, again)

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-from django.db import transaction
-
 from reviewapp.accounts.models import Key
 from reviewapp.intake.orders import Order
 from reviewapp.pipeline.checking import check
 from reviewapp.pipeline.jobs import check_later
 from reviewapp.pipeline.recording import draft_submission, record_first_run
+from reviewapp.pipeline.writing import writing
 from reviewapp.submissions.models import Submission, SubmissionText
 
 Stored = Callable[[Sequence[Submission]], object]
@@ -18,7 +17,7 @@ def verify(order: Order, key: Key | None = None, stored: Stored | None = None) -
     """Check one answer now, then store it. A job finishes whatever the deadline cut short."""
     submission = draft_submission(order, key)
     checked = check(order, str(submission.pk))
-    with transaction.atomic():
+    with writing():
         if stored:
             stored([submission])
         record_first_run(submission, checked)
@@ -30,7 +29,7 @@ def verify(order: Order, key: Key | None = None, stored: Stored | None = None) -
 def submit(orders: Sequence[Order], key: Key | None = None, stored: Stored | None = None) -> list[Submission]:
     """Store all of the answers or none, each with the job that will check it."""
     submissions = [draft_submission(order, key) for order in orders]
-    with transaction.atomic():
+    with writing():
         if stored:
             stored(submissions)
         Submission.objects.bulk_create(submissions)

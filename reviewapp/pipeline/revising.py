@@ -6,8 +6,8 @@ from reviewapp.pipeline.recording import queue_by_policy, record_run
 from reviewapp.review.models import Reason, Review
 from reviewapp.review.opening import close_review, open_review, rank
 from reviewapp.submissions.models import Run, Submission
+from verification.actions import Action, strongest
 from verification.findings import Verdict, worst
-from verification.policy import Action
 
 
 def record_later_run(submission: Submission, checked: Checked) -> None:
@@ -25,7 +25,8 @@ def _is_worse(run: Run, earlier: Run) -> bool:
     """Than what the user was given. In shadow nothing was enforced, and the policy's own sampling applies."""
     verdict, before = Verdict(run.verdict), Verdict(earlier.verdict)
     found_more = verdict.is_error and (worst([verdict, before]) is not before)
-    return not run.shadow_action and (found_more or list(Action).index(run.action) > list(Action).index(earlier.action))
+    stricter = strongest([Action(run.action), Action(earlier.action)]) != earlier.action
+    return not run.shadow_action and (found_more or stricter)
 
 
 def _update(review: Review, submission: Submission, checked: Checked) -> None:

@@ -1,11 +1,12 @@
 """Erasure deletes texts and their salts. Submissions, runs and the audit chain hold neither, and stay."""
 
 from collections.abc import Callable, Sequence
-from datetime import datetime
+from datetime import timedelta
 from uuid import UUID
 
 from django.db import connection, transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 from django.utils.module_loading import autodiscover_modules
 
 from reviewapp.accounts.models import Actor
@@ -36,7 +37,8 @@ def erase_user(user_id: str, *, by: Actor | None = None) -> int:
     return _erase(submissions.filter(text__user_id=user_id), by, "request") if user_id else 0
 
 
-def erase_before(moment: datetime) -> int:
+def erase_older_than(days: int) -> int:
+    moment = timezone.now() - timedelta(min(days, 100 * 365))
     return _erase(Submission.objects.filter(created_at__lt=moment, text__isnull=False), None, "retention")
 
 

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from reviewapp.jobs.models import Job, Queue
 from reviewapp.jobs.registry import every, job
-from reviewapp.submissions.erasing import erase_before
+from reviewapp.submissions.erasing import erase_older_than
 from reviewapp.submissions.models import IdempotencyRecord
 
 IDEMPOTENCY_KEPT = timedelta(days=7)
@@ -13,7 +13,7 @@ IDEMPOTENCY_KEPT = timedelta(days=7)
 
 @job("erase_old_texts", queue=Queue.BULK)
 def erase_old_texts(job: Job) -> None:
-    job.result = {"erased": erase_before(timezone.now() - timedelta(days=job.payload["days"]))}
+    job.result = {"erased": erase_older_than(job.payload["days"])}
 
 
 @every(seconds=3600)

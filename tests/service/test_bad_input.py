@@ -120,7 +120,7 @@ def test_a_write_that_fails_is_a_503_and_leaves_nothing_behind(api, monkeypatch)
     def disk_full(*_, **__):
         raise OperationalError("database or disk is full")
 
-    monkeypatch.setattr("reviewapp.pipeline.recording.record", disk_full)
+    monkeypatch.setattr("reviewapp.pipeline.recording.queue_by_policy", disk_full)
     reply = send(api, {"response": "Hello."})
     assert (reply.status_code, reply["Retry-After"]) == (503, "2")
     assert not Submission.objects.exists()

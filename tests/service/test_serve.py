@@ -102,6 +102,12 @@ def test_the_production_settings_pass_djangos_deployment_checks(install):
     assert (done.returncode, done.stderr) == (0, "")
 
 
+@pytest.mark.parametrize("name", ["DATABASE_URL", "ANCHORWATCH_PUBLIC_URL", "ANCHORWATCH_RETENTION_DAYS"])
+def test_a_mistyped_setting_stops_the_start_and_is_named(install, name):
+    done = install.run("key", "list", **{name: "review.example"})
+    assert (done.returncode, done.stderr.startswith(f"anchorwatch: {name} is not valid")) == (1, True)
+
+
 def test_the_migrations_match_the_models(install):
     assert install.last_line("makemigrations", "--check", "--dry-run") == "No changes detected"
 

@@ -1,11 +1,9 @@
-from datetime import timedelta
 from typing import Any
 
 from django.core.management.base import CommandParser
-from django.utils import timezone
 
 from reviewapp.management.base import ProductCommand, positive
-from reviewapp.submissions.erasing import erase_before, erase_user
+from reviewapp.submissions.erasing import erase_older_than, erase_user
 
 
 class Command(ProductCommand):
@@ -17,5 +15,5 @@ class Command(ProductCommand):
         which.add_argument("--older-than", type=positive, metavar="DAYS")
 
     def handle(self, *, user_id: str | None, older_than: int | None, **_: Any) -> None:
-        erased = erase_before(timezone.now() - timedelta(older_than)) if older_than else erase_user(user_id or "")
+        erased = erase_older_than(older_than) if older_than else erase_user(user_id or "")
         self.stdout.write(f"Erased the texts of {erased} answers.")
