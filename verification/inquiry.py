@@ -6,6 +6,8 @@ from typing import Any
 
 from verification.anchoring.anchors import Anchor, find_anchors, within
 from verification.answer import Answer
+from verification.binding.binder import Binder
+from verification.binding.records import ClaimRecord
 from verification.evidence.passages import Passage, read_context
 from verification.findings import Outcome
 from verification.grounding.alignment import Alignment
@@ -15,6 +17,7 @@ from verification.request_fields import request_fields
 from verification.parsing.statements import Statement, parse_sentence, parse_statements
 from verification.text.languages import Language, detect
 from verification.text.normalise import Text, normalise
+from verification.text.spans import Span
 from verification.tools import Tools
 from verification.values import Value, read_values
 
@@ -85,6 +88,16 @@ class Inquiry:
             parse_sentence(text, c.span, within(self.anchors, c.span), language, c.segment.lead, c.segment.cells)
             for c in self.claims
         ]
+
+    @cached_property
+    def bindings(self) -> dict[Span, ClaimRecord]:
+        """By the claim's span. Empty with no context."""
+        if not self.passages:
+            return {}
+        turns = (normalise(turn.content).normal for turn in self.answer.history[-6:] if turn.role == "user")
+        user = [*self.query_statements, *(statement for turn in turns for statement in parse_statements(turn))]
+        binder = Binder(self.alignment, user, self.tools.check_deadline)
+        return {c.span: binder.bind(c, found) for c, found in zip(self.claims, self.statements, strict=True)}
 
     @cached_property
     def query_statements(self) -> list[Statement]:

@@ -21,41 +21,20 @@ def is_safe(inquiry: Inquiry, statement: Statement, right: Value) -> bool:
     said = statement.value
     if said is None or said.confidence < inquiry.tools.anchor_confidence or not inquiry.language.rewritable:
         return False
-    return not _is_relied_on(inquiry, statement, said) and not _loosens_a_warning(inquiry, statement, said, right)
+    return not _is_relied_on(inquiry, said) and not _loosens_a_warning(inquiry, statement, said, right)
 
 
-def _is_relied_on(inquiry: Inquiry, statement: Statement, said: Value) -> bool:
-    """A conclusion, a yes or no, or the same figure again would be left standing on the old value."""
-    text, language = inquiry.response.normal, inquiry.language
-    if marks(language, "concluding").search(
-        text, statement.before[-1].span.start if _in_answer(statement) else statement.clause.span.start
-    ):
-        return True
+def _is_relied_on(inquiry: Inquiry, said: Value) -> bool:
+    """A yes or no, the same figure again, or the user's own figure would be left standing on the old value.
+
+    Conclusions and calculations are the engine's to find, since they bear on every check's corrections.
+    """
     opening = inquiry.statements[0][0].clause
-    if marks(language, "verdict").match(text, opening.span.start) and (inquiry.query_values or not opening.values):
+    if marks(inquiry.language, "verdict").match(opening.source, opening.span.start) and not opening.values:
         return True
-    others = [value for value in inquiry.values if value.span != said.span]
-    asked = any(said.relation(value) is not Relation.INCOMPARABLE for value in inquiry.query_values)
-    return asked or any(value.relation(said).agrees or _is_computed_from(value, said, inquiry) for value in others)
-
-
-def _in_answer(statement: Statement) -> bool:
-    return bool(statement.before) and statement.before[-1].source is statement.clause.source
-
-
-def _is_computed_from(result: Value, said: Value, inquiry: Inquiry) -> bool:
-    if not (isinstance(result, Quantity) and isinstance(said, Quantity) and said.base):
-        return False
-    inputs = [
-        v.base
-        for v in (*inquiry.values[:40], *inquiry.query_values[:40])
-        if isinstance(v, Quantity) and v is not result and v.span != said.span
-    ]
-    return any(
-        result.base
-        in (x * said.base, x / said.base, x + said.base, abs(x - said.base), x * (1 - said.base), x * (1 + said.base))
-        for x in inputs
-    )
+    if any(said.relation(value) is not Relation.INCOMPARABLE for value in inquiry.query_values):
+        return True
+    return any(value.relation(said).agrees for value in inquiry.values if value.span != said.span)
 
 
 def _loosens_a_warning(inquiry: Inquiry, statement: Statement, said: Value, right: Value) -> bool:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 from itertools import pairwise
 
+import rjieba
+
 from verification.factual.known import Known
 from verification.factual.scene import Scene, Subject
 from verification.parsing.clauses import Clause
@@ -128,7 +130,10 @@ def _qualified(clauses: Iterable[Clause], group: Sequence[Known], name: Sequence
 def _is_noun(modifier: Cue, head: Cue, gap: str) -> bool:
     """Words such as "maximum" follow verbs as often as nouns, and a lone character is seldom a noun."""
     heads_a_name = not head.concepts or not head.concepts <= _NEUTRAL | {"dose", "store", "deadline"}
-    return heads_a_name and (modifier.weight == 1 or gap == "的")
+    if gap == "的" or not heads_a_name:
+        return heads_a_name
+    is_verb = modifier.is_chinese and "fee" not in head.concepts and rjieba.tag(modifier.stem)[0][1] in ("v", "d", "p")
+    return modifier.weight == 1 and not is_verb
 
 
 def _about_something_else(scene: Scene, subject: Subject, group: Sequence[Known], stray: list[Cue]) -> bool:

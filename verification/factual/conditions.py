@@ -1,18 +1,17 @@
 """Which of an attribute's facts apply: the tier, region or group that the answer or the query speaks of."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from fractions import Fraction
+from dataclasses import dataclass
 from itertools import pairwise
 
 from verification.factual.known import Known
 from verification.factual.scene import Scene
 from verification.parsing.clauses import Clause
+from verification.parsing.comparing import meets
 from verification.parsing.cues import Bag, Cue, share_held
-from verification.values import Bound, Quantity, Relation, Value
+from verification.values import Quantity, Value
 
 _MET = 0.6
-_NUDGE = Fraction(1, 10**6)
 _ADULT, _ELDERLY = 18, 65
 _NEGATION_REACH = 12
 
@@ -54,7 +53,7 @@ def _score(member: Known, rivals: Sequence[Known], scope: Sequence[Clause], stat
     """Above zero if the scope meets the fact's condition, below if it rules it out."""
     assert member.condition
     values = [value for clause in scope for value in clause.values if value is not stated]
-    tests = [met for wanted in member.condition.values if (met := _meets(wanted, values)) is not None]
+    tests = [met for wanted in member.condition.values if (met := meets(wanted, values)) is not None]
     cues = _distinctive(member, rivals)
     bag = Bag((cue for clause in scope for cue in clause.cues), _age_groups(scope))
     held = share_held(cues, (bag, 1.0))
@@ -89,24 +88,11 @@ def _is_denied(cues: Sequence[Cue], scope: Sequence[Clause]) -> bool:
     )
 
 
-def _meets(wanted: Value, values: Sequence[Value]) -> bool | None:
-    """None if no value in the scope is of the condition's kind."""
-    if not isinstance(wanted, Quantity):
-        relations = {value.relation(wanted) for value in values} - {Relation.INCOMPARABLE}
-        return any(relation is not Relation.DIFFERENT for relation in relations) if relations else None
-    alike = [value for value in values if isinstance(value, Quantity) and value.dimension == wanted.dimension]
-    # "Under 7 days" is a shade less than 7 days, and "7 days or more" a shade more.
-    points = [replace(v, amount=v.amount + _NUDGE * v.bound.direction, bound=Bound.EXACT) for v in alike]
-    if not wanted.bound and wanted.high is None:
-        return any(value.relation(wanted).agrees for value in alike) if alike else None
-    return any(map(wanted.admits, points)) if alike else None
-
-
 def _age_groups(scope: Sequence[Clause]) -> Iterator[str]:
     for clause in scope:
         for value in clause.values if clause.has("age") else ():
             if isinstance(value, Quantity) and value.unit.symbol == "year":
-                age = value.amount + _NUDGE * value.bound.direction
+                age = value.amount - (value.bound.direction < 0)
                 yield from ["child"] if age < _ADULT else ["adult"] if age < _ELDERLY else ["adult", "elderly"]
 
 

@@ -10,9 +10,9 @@ from verification.findings import Evidence, Origin
 from verification.knowledge.names import name_key
 from verification.knowledge.records import Fact
 from verification.parsing.clauses import Clause
-from verification.parsing.cues import CONCEPTS, Bag, Cue, cues_of
+from verification.parsing.cues import CONCEPTS, Bag, Cue, cues_of, read_cues
 from verification.parsing.statements import Statement, phrase_clause
-from verification.text.languages import Language, detect
+from verification.text.languages import LANGUAGES, Language, detect
 from verification.text.normalise import fold
 from verification.text.spans import Span
 from verification.values import Quantity, Value, read_values
@@ -30,7 +30,17 @@ class Known:
 
     @cached_property
     def language(self) -> Language:
-        return detect(fold(f"{self.fact.attribute} {self.fact.value} {self.fact.unit} {self.fact.condition}"))
+        """A fact has few small words to tell by, so failing those the pack that knows most of its words wins."""
+        text = fold(f"{self.fact.attribute} {self.fact.value} {self.fact.unit} {self.fact.condition}")
+        likeliest = detect(text)
+        if likeliest.code == "zh":
+            return likeliest
+
+        def familiar(pack: Language) -> int:
+            units = (value for value in read_values(text, pack) if isinstance(value, Quantity) and value.unit_span)
+            return sum(bool(cue.concepts) for cue in read_cues(text, pack)) + len(list(units))
+
+        return max((likeliest, *(pack for pack in LANGUAGES if pack.code != "zh")), key=familiar)
 
     @cached_property
     def written(self) -> str:

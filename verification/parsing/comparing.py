@@ -1,15 +1,18 @@
 """The one comparison of what an answer says with what is known."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from fractions import Fraction
 
 from verification.parsing.cues import Bag, share_held
 from verification.parsing.grammar import Force, Mood
 from verification.parsing.statements import Statement
-from verification.values import Quantity, Relation, Value
+from verification.values import Bound, Quantity, Relation, Value
 
 _SAME_ATTRIBUTE = 0.6
 _AROUND = 0.8
+_NUDGE = Fraction(1, 10**6)
 _OVERSTATED = {
     (Force.REQUIRED, Force.ADVISED),
     (Force.REQUIRED, Force.ALLOWED),
@@ -134,3 +137,16 @@ def _is_a_case_of(stated: Statement, said: Quantity, known: Statement, true: Qua
     if theirs and (mine != theirs or stated.force is Force.ADVISED):
         return not mine * theirs < 0 and true.bounded(theirs).admits(said)
     return not theirs and said.bound in ("<", ">") and said.admits(true)
+
+
+def meets(wanted: Value, values: Sequence[Value]) -> bool | None:
+    """Do these values meet a condition such as "under 7 days"? None if none is of its kind."""
+    if not isinstance(wanted, Quantity):
+        relations = {value.relation(wanted) for value in values} - {Relation.INCOMPARABLE}
+        return any(relation is not Relation.DIFFERENT for relation in relations) if relations else None
+    alike = [value for value in values if isinstance(value, Quantity) and value.dimension == wanted.dimension]
+    # "Under 7 days" is a shade less than 7 days, and "7 days or more" a shade more.
+    points = [replace(v, amount=v.amount + _NUDGE * v.bound.direction, bound=Bound.EXACT) for v in alike]
+    if not wanted.bound and wanted.high is None:
+        return any(value.relation(wanted).agrees for value in alike) if alike else None
+    return any(map(wanted.admits, points)) if alike else None

@@ -130,7 +130,8 @@ class _Lexicon:
 
     def in_word(self, run: re.Match[str]) -> Iterator[Cue]:
         word = run[0].lower()
-        if word.partition("'")[0] in self.filler or word.endswith("n't"):
+        is_label = run[0] == "A" and (run.start() > run.pos or not run.string.startswith(" ", run.end()))  # Class A.
+        if (word.partition("'")[0] in self.filler and not is_label) or word.endswith("n't"):
             return
         parts = list(self.part.finditer(word)) if self.part and stem(word) not in self.concepts else []
         for part in parts:

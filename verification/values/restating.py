@@ -26,6 +26,8 @@ def restated(stated: "Quantity", known: "Quantity") -> Edit | None:
         converted = known_amounts(stated, stated.unit, known, known.unit)
         if converted and all(_reads_well(amount, stated.unit, known.unit) for amount in converted):
             return with_amounts(stated, converted, stated.unit)
+    if same_figures and known.unit is not BARE and stated.unit_span:
+        return with_amounts(stated, amounts, known.unit)
     if known.unit is BARE or (stated.per and stated.unit is OCCASION and known.recurring):
         return None
     if stated.per and known.per and stated.per != known.per:

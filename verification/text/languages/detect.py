@@ -38,4 +38,6 @@ def _code(text: str) -> str | None:
     # Chinese borrows names and units from English, but not its small words.
     if han > (3 * votes[best] if best else 0) and han > len(words) / 4:
         return "zh"
-    return best or (UNDETERMINED if len(words) > 6 and not "".join(words).isascii() else None)
+    if best and (best == "en" or votes[best] > 1 or not "".join(words).isascii()):
+        return best
+    return UNDETERMINED if len(words) > 6 and not "".join(words).isascii() else None

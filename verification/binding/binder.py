@@ -1,0 +1,153 @@
+"""Each value and clause of a claim, tied to the statement of the context that it restates."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from verification.binding.profiles import Profile, affinity, cover, keys_of, profile_of, rarities
+from verification.binding.records import ClaimRecord, Link, Standing, ValueRecord, WordingRecord
+from verification.binding.sources import Source, SourceLine, source_lines
+from verification.grounding.alignment import Alignment
+from verification.parsing.claims import Claim
+from verification.parsing.comparing import Agreement, Aspect, Comparison, compare, compare_wording, meets
+from verification.parsing.cues import Cue
+from verification.parsing.grammar import Mood
+from verification.parsing.statements import Statement
+from verification.reasoning.derivation import derive
+from verification.values import Quantity, Relation, Value
+
+_LINES_FOR_A_VALUE, _LINES_FOR_WORDING = 10, 3
+_MOST_LINES_SEARCHED = 400  # For a rival. A value that agrees is looked for in all of them.
+_QUERY, _CLAIM_BEFORE = 0.4, 0.3
+_TIER = 0.8  # What it is worth that the user's figure meets, or fails, a source's condition.
+_CLEAR_MARGIN, _SOME_AFFINITY = 0.5, 0.4
+_NO_COINCIDENCE = 0.5
+
+
+class Binder:
+    def __init__(self, alignment: Alignment, user: Sequence[Statement], check_deadline: Callable[[], None]) -> None:
+        self._alignment, self._check_deadline = alignment, check_deadline
+        self._lines = source_lines(alignment.lines)
+        self._user_values = [statement.value for statement in user if statement.value]
+        self._user = keys_of((cue for statement in user for cue in statement.clause.cues), _QUERY)
+        self._stated: list[Value] = []  # Those of the answer so far that are accounted for.
+        self._before: Profile = {}
+
+    def bind(self, claim: Claim, statements: Sequence[Statement]) -> ClaimRecord:
+        """Call it on the claims in order: each may lean on the one before."""
+        self._check_deadline()
+        shares = self._alignment.match(f"{claim.segment.lead} {claim.text}").shares + self._asked
+        ranked = [self._lines[index] for index in np.argsort(-shares, kind="stable")]
+        values = tuple(self._value(s, s.value, ranked) for s in statements if s.value and s.value.confidence >= 0.8)
+        clauses = {s.clause: s for s in statements if s.attribute and s.mood is not Mood.ASKED}
+        nearest = [source for line in ranked[:_LINES_FOR_WORDING] for source in line.statements]
+        wordings = tuple(found for statement in clauses.values() if (found := self._wording(statement, nearest)))
+        self._before = keys_of((cue for clause in clauses for cue in clause.cues), _CLAIM_BEFORE)
+        return ClaimRecord(claim, values, wordings)
+
+    @cached_property
+    def _asked(self) -> np.ndarray:
+        return _QUERY * self._alignment.match(" ".join(key for key in self._user if key[0] != "§")).shares
+
+    def _links(self, statement: Statement, compared: Sequence[tuple[Source, Comparison]]) -> list[Link]:
+        """The best first."""
+        mine = self._before | self._user | profile_of(statement)
+        rarity = rarities([source.profile for source, _ in compared])
+        around = [value for clause in (statement.clause, *statement.before) for value in clause.values]
+        figures = [value for value in around if value is not statement.value], self._user_values
+        links = []
+        for source, comparison in compared:
+            score = affinity(mine, source.profile, rarity) + _TIER * _tier(source.statement, *figures)
+            held = cover(_telling(statement), source.profile), cover(_telling(source.statement), mine)
+            links.append(Link(source, comparison, score, *held))
+        return sorted(links, key=lambda link: -link.score)
+
+    def _candidates(self, value: Value, ranked: Sequence[SourceLine]) -> Iterator[Source]:
+        agreeing = others = 0
+        for rank, line in enumerate(ranked):
+            if rank % 100 == 0:
+                self._check_deadline()
+            relations = {value.relation(known) for known in line.values}
+            if any(relation.agrees for relation in relations):
+                wanted, agreeing = agreeing < _LINES_FOR_A_VALUE, agreeing + 1
+            else:
+                alike = relations - {Relation.INCOMPARABLE} or _shares_a_figure(value, line.values)
+                wanted, others = alike and others < _LINES_FOR_A_VALUE, others + bool(alike)
+            if wanted:
+                yield from (source for source in line.statements if source.statement.value)
+            if agreeing and rank >= _MOST_LINES_SEARCHED:
+                return
+
+    def _value(self, statement: Statement, value: Value, ranked: Sequence[SourceLine]) -> ValueRecord:
+        compared = [(s, compare(statement, s.statement, aligned=True)) for s in self._candidates(value, ranked)]
+        links = self._links(statement, [pair for pair in compared if pair[1].agreement is not Agreement.UNRELATED])
+        match, within, rival = (
+            next((link for link in links if link.comparison.agreement is agreement), None)
+            for agreement in (Agreement.AGREES, Agreement.NARROWER, Agreement.CONFLICTS)
+        )
+        others = (link.score for link in links if rival and link.comparison.right and not _same_value(link, rival))
+        runner_up = next(others, 0.0)
+        standing, coincidence = self._standing(statement, value, match, within, rival), 1.0
+        if standing in (Standing.ABSENT, Standing.SWAPPED, Standing.CONFLICT):
+            if derivation := derive(value, self._operands(statement, ranked), steps=2):
+                coincidence = derivation.chance
+                standing = Standing.DERIVED if coincidence < _NO_COINCIDENCE and not match else standing
+        if standing not in (Standing.ABSENT, Standing.CONFLICT):
+            self._stated.append(value)
+        return ValueRecord(statement, standing, match or within, rival, runner_up, coincidence)
+
+    def _standing(
+        self, statement: Statement, value: Value, match: Link | None, within: Link | None, rival: Link | None
+    ) -> Standing:
+        asked = any(value.relation(known).agrees for known in self._user_values)
+        if match and (known := match.source.statement.value):
+            if rival and rival.score - match.score >= _CLEAR_MARGIN:
+                return Standing.QUERY if asked else Standing.SWAPPED
+            return Standing.EQUAL if value.relation(known) is Relation.EQUAL else Standing.CONVERTED
+        if asked:
+            return Standing.QUERY
+        if not statement.polarity and not rival:
+            return Standing.DENIED
+        if within and not (rival and rival.score > within.score):
+            return Standing.WITHIN
+        return Standing.CONFLICT if rival and rival.score >= _SOME_AFFINITY else Standing.ABSENT
+
+    def _operands(self, statement: Statement, ranked: Sequence[SourceLine]) -> list[Value]:
+        near = [value for clause in (statement.clause, *statement.before, *statement.after) for value in clause.values]
+        context = [value for line in ranked[:24] for value in line.values]
+        found = [*near, *self._user_values, *self._stated[-4:], *context]
+        return list({value.normal: value for value in found if value is not statement.value}.values())
+
+    def _wording(self, statement: Statement, nearest: Sequence[Source]) -> WordingRecord | None:
+        sources = {source.statement.clause: source for source in nearest if source.statement.attribute}.values()
+        links = self._links(statement, [(source, compare_wording(statement, source.statement)) for source in sources])
+        agreeing = next((link.score for link in links if link.comparison.agreement is not Agreement.CONFLICTS), 0.0)
+        return WordingRecord(statement, links[0], agreeing) if links else None
+
+
+def _telling(statement: Statement) -> list[Cue]:
+    """Its own words or, where it has none, as in "…, and 60 on Sundays", those of the clause before."""
+    cues = statement.attribute or next((clause.cues for clause in statement.before), ())
+    return [cue for cue in cues if not any(span.overlaps(cue.span) for span in statement.clause.negations)]
+
+
+def _tier(source: Statement, own: Sequence[Value], asked: Sequence[Value]) -> int:
+    clauses = (source.clause, *(clause for clause in source.before[:1] if clause in source.condition))
+    wanted = [
+        v
+        for c in clauses
+        for v in c.values
+        if v is not source.value and isinstance(v, Quantity) and (v.bound or v.high)
+    ]
+    tests = [met for v in wanted if (met := meets(v, own)) is not None or (met := meets(v, asked)) is not None]
+    return 0 if not tests else 1 if all(tests) else -1
+
+
+def _shares_a_figure(value: Value, known: Sequence[Value]) -> bool:
+    return isinstance(value, Quantity) and any(isinstance(k, Quantity) and k.amount == value.amount for k in known)
+
+
+def _same_value(one: Link, other: Link) -> bool:
+    mine, theirs = one.source.statement.value, other.source.statement.value
+    return bool(mine and theirs and mine.relation(theirs).agrees) or other.comparison.aspect is Aspect.BOUND
