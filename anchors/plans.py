@@ -1,40 +1,54 @@
 """What importing some files would change. Making a plan writes nothing."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from django.conf import settings
 from django.utils.translation import gettext as _
 
 from anchors.changes import ChangeSet
+from anchors.documents import extract
+from anchors.documents.indexing import index_keywords
+from anchors.documents.shelving import shelve
+from anchors.documents.storing import NewDocument, digest_of, store
 from anchors.files import File, find_files
-from anchors.models import Domain, Entry
+from anchors.models import Document, Domain, Entry
 from anchors.problems import Problem, Refused, Unreadable
 from anchors.tables import reading
+
+Progress = Callable[[float], None]  # From 0 to 1.
 
 
 @dataclass(frozen=True, slots=True)
 class Plan:
     changes: ChangeSet
     notes: Sequence[Problem]  # What was skipped or ignored.
+    documents: Sequence[Document]
+    new_documents: list[NewDocument]
+
+    def store_documents(self) -> None:
+        """Do this before applying the changes, which make the documents visible."""
+        store(self.new_documents)
+        index_keywords([document.digest for document in self.documents])
 
 
-def plan_import(paths: Sequence[Path], domain: str | None, scope: Collection[str] | None = None) -> Plan:
+def plan_import(
+    paths: Sequence[Path], domain: str | None, scope: Collection[str] | None = None, progress: Progress = lambda _: None
+) -> Plan:
     """Raise Refused, with every problem that was found. `scope` limits the domains that rows may name."""
     domains = Domain.objects.values_list("name", flat=True)
     planner = _Planner(domain, {name for name in domains if scope is None or name in scope})
     if domain and domain not in planner.domains:
         raise Refused([Problem("--domain", reading.unknown_domain(domain, planner.domains))])
     with ExitStack() as opened:
-        for file in find_files(paths, opened, planner.problems):
-            try:
-                planner.read(file)
-            except Unreadable as error:
-                planner.problems.append(Problem(file.name, str(error)))
+        planner.read_all(list(find_files(paths, opened, planner.problems)), progress)
     if planner.problems:
         raise Refused(planner.problems)
-    return Plan(ChangeSet.diff(planner.entries), planner.notes)
+    documents = list(planner.documents.values())
+    works = shelve(documents, domain, planner.notes) if domain and documents else []
+    return Plan(ChangeSet.diff([*planner.entries, *works]), planner.notes, documents, planner.new_documents)
 
 
 @dataclass
@@ -42,15 +56,51 @@ class _Planner:
     domain: str | None
     domains: set[str]
     entries: list[Entry] = field(default_factory=list)
+    documents: dict[str, Document] = field(default_factory=dict)
+    new_documents: list[NewDocument] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     notes: list[Problem] = field(default_factory=list)
 
-    def read(self, file: File) -> None:
+    def read_all(self, files: Sequence[File], progress: Progress) -> None:
+        done, total = 0, sum(file.size for file in files) or 1
+        for file in files:
+            try:
+                self._read(file, _within(progress, done / total, file.size / total))
+            except Unreadable as error:
+                self.problems.append(Problem(file.name, str(error)))
+            done += file.size
+            progress(done / total)
+
+    def _read(self, file: File, progress: Progress) -> None:
         if file.suffix in reading.SUFFIXES:
-            table = reading.TableFile(file.name, self.domain, self.domains)
-            table.read(file.read(), file.suffix)
-            self.entries += table.entries
-            self.problems += table.problems
-            self.notes += [Problem(file.name, note) for note in table.notes]
+            self._read_table(file)
+        elif file.suffix in extract.SUFFIXES:
+            self._read_document(file, progress)
         elif file.named:
-            raise Unreadable(_("files of this type cannot be imported"))
+            kinds = ", ".join((*reading.SUFFIXES, *extract.SUFFIXES, ".zip"))
+            raise Unreadable(_("its type cannot be imported; save it as one of %(kinds)s") % {"kinds": kinds})
+        else:
+            self.notes.append(Problem(file.name, _("it was skipped, as its type cannot be imported")))
+
+    def _read_table(self, file: File) -> None:
+        table = reading.TableFile(file.name, self.domain, self.domains)
+        table.read(file.read(), file.suffix)
+        self.entries += table.entries
+        self.problems += table.problems
+        self.notes += [Problem(file.name, note) for note in table.notes]
+
+    def _read_document(self, file: File, progress: Progress) -> None:
+        if not self.domain:
+            raise Unreadable(_("a document needs a domain, so name one for the import (--domain)"))
+        data = file.read()
+        digest = digest_of(file.name, data)
+        document = self.documents.get(digest) or Document.objects.filter(pk=digest).first()
+        if document is None:
+            found = extract.extract(file.name, data, Path(settings.DATA_DIR) / "cache" / "ocr", progress)
+            self.new_documents.append(new := NewDocument.of(file.name, data, found))
+            document = new.row
+        self.documents[digest] = document
+
+
+def _within(progress: Progress, start: float, share: float) -> Progress:
+    return lambda part: progress(start + share * part)

@@ -3,12 +3,19 @@
 import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import UTC
+from functools import lru_cache
 from typing import Any
 
+from django.db import connection
+
 from anchors.changes import ChangeSet
+from anchors.documents.library import StoredLibrary
 from anchors.indexes import Index
-from anchors.models import ENTRY_MODELS, GENERAL, Entry, Fact, Revision, Rule, Term
+from anchors.models import ENTRY_MODELS, GENERAL, Domain, Entry, Fact, Revision, Rule, Term, Work
+from verification.knowledge import library
 from verification.knowledge.base import Knowledge
+from verification.knowledge.catalogue import Catalogue
 from verification.knowledge.rules import RuleBook
 
 _WAIT_FOR_REBUILD = 1.0  # Seconds. After that, a thread goes on with the last snapshot while another rebuilds it.
@@ -36,7 +43,7 @@ def snapshot(domain: str) -> Snapshot:
     global _cache
     cache = _cache
     known = cache.snapshots.get(domain)
-    if known and _revisions_after(cache.last) == []:
+    if known and _is_last(cache.last):
         return known
     if not _lock.acquire(timeout=_WAIT_FOR_REBUILD if known else -1) and known:
         return known
@@ -60,7 +67,15 @@ def knowledge_for(domain: str, pending: ChangeSet | None = None) -> Knowledge:
         changes = [change for change in pending.changes if type(change.entry) is model]
         new = [c.after.record() for c in changes if c.after and c.after.domain_id in (domain, GENERAL)]
         parts[model] = parts[model].overlaid(new, {change.before.reference for change in changes if change.before})
-    return _knowledge(parts)
+    return _knowledge(parts, domain)
+
+
+def _is_last(revision: Revision | None) -> bool:
+    """Asked for every answer, and the ORM takes ten times as long to build this query as the database to run it."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT id, created FROM anchors_revision WHERE number IS NOT NULL ORDER BY number DESC LIMIT 1")
+        row = cursor.fetchone()
+    return bool(row and revision and (row[0], row[1].replace(tzinfo=UTC)) == (revision.pk, revision.created))
 
 
 def _revisions_after(last: Revision | None) -> Sequence[Revision] | None:
@@ -100,8 +115,21 @@ def _assemble(cache: _Cache, domain: str) -> Snapshot:
         own, general = cache.indexes[model, domain], cache.indexes[model, GENERAL]
         parts[model] = own.current if own is general else own.current.joined(general.current)
         versions[model.noun()] = max(own.version, general.version)
-    return Snapshot(_knowledge(parts), versions, parts)
+    return Snapshot(_knowledge(parts, domain), versions, parts)
 
 
-def _knowledge(parts: Mapping[type[Entry], Any]) -> Knowledge:
-    return Knowledge(dictionary=parts[Term], facts=parts[Fact], rules=RuleBook(parts[Rule]))
+def _knowledge(parts: Mapping[type[Entry], Any], domain: str) -> Knowledge:
+    catalogue = _catalogue(parts[Work], Domain.objects.filter(pk=domain, library_complete=True).exists())
+    return Knowledge(
+        dictionary=parts[Term],
+        facts=parts[Fact],
+        rules=RuleBook(parts[Rule]),
+        catalogue=catalogue,
+        library=StoredLibrary(catalogue.by_document),
+    )
+
+
+@lru_cache(maxsize=16)
+def _catalogue(works: tuple[library.Work, ...], complete: bool) -> Catalogue:
+    """Kept, so that a change to a fact does not cost a new index of titles."""
+    return Catalogue(works, complete=complete)

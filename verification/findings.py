@@ -49,6 +49,7 @@ class Kind(StrEnum):
     REPEALED = "repealed"
     SUPERSEDED = "superseded"
     PROVISO_OMITTED = "proviso_omitted"
+    INVENTED_SOURCE = "invented_source"
     UNKNOWN_SOURCE = "unknown_source"
     SOURCES_DISAGREE = "sources_disagree"
 

@@ -8,6 +8,8 @@ from verification.anchoring.anchors import Anchor, find_anchors, within
 from verification.answer import Answer
 from verification.binding.binder import Binder
 from verification.binding.records import ClaimRecord
+from verification.citations.reading import Citation, read_citations
+from verification.citations.sources import find_sources
 from verification.evidence.passages import Passage, read_context
 from verification.findings import Outcome
 from verification.grounding.alignment import Alignment
@@ -98,6 +100,13 @@ class Inquiry:
         user = [*self.query_statements, *(statement for turn in turns for statement in parse_statements(turn))]
         binder = Binder(self.alignment, user, self.tools.check_deadline)
         return {c.span: binder.bind(c, found) for c, found in zip(self.claims, self.statements, strict=True)}
+
+    @cached_property
+    def citations(self) -> list[Citation]:
+        known = self.knowledge, self.tools.as_of
+        sources = find_sources(self.response.normal, self.anchors, *known)
+        asked = find_sources(self.query.normal, self.query_anchors, *known) if self.knowledge.catalogue else []
+        return read_citations(self.response, sources, [claim.span for claim in self.claims], asked)
 
     @cached_property
     def query_statements(self) -> list[Statement]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
+from decimal import Decimal
 from typing import Self
 
 from dateutil import parser
@@ -29,10 +30,16 @@ _NUMERIC_VALUE = re.compile(r"[<>≤≥+−-]? ?\d[\d.,]*(?: ?[-–~] ?-?\d[\d.,
 _GROUPED_OR_DECIMAL = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _WITH_COMMA = re.compile(r"(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+),\d+")
 _WITH_POINT = re.compile(r"(?:\d+|[1-9]\d{0,2}(?:,\d{3})+)\.\d+")
+_SPACED_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:\s\d{3})+[.,]\d+|[1-9]\d?(?:\s\d{3})+")
+_EXPONENT = re.compile(r"-?\d(?:\.\d+)?E[+-]\d\d")
+_FAILED_FORMULA = re.compile(r"#(?:DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!)|NaN")
+_NAMES_A_DATE = re.compile(r"日期$|(?i:\bdate)$")
 
 
 def may_be_restated(value: str) -> bool:
     """Whether some table's notation would read this value as other text."""
+    if any(pattern.fullmatch(value) for pattern in (_SPACED_THOUSANDS, _EXPONENT, _FAILED_FORMULA)):
+        return True
     if _DATE_VALUE.fullmatch(value):
         return not re.fullmatch(r"\d{4}-\d\d-\d\d", value)
     return bool(_NUMERIC_VALUE.fullmatch(value)) and any(map(_WITH_COMMA.fullmatch, _NUMBER.findall(value)))
@@ -82,7 +89,15 @@ class Notation:
             )
         return date(year, first, second) if self.day_first is False else date(year, second, first)
 
-    def value(self, cell: str) -> str:
+    def value(self, cell: str, attribute: str) -> str:
+        if _FAILED_FORMULA.fullmatch(cell):
+            raise ValueError(_("the value “%(cell)s” is what a failed formula leaves") % {"cell": cell})
+        if _EXPONENT.fullmatch(cell):
+            return f"{Decimal(cell).normalize():f}"
+        if _SERIAL.fullmatch(cell) and _NAMES_A_DATE.search(attribute):
+            return self._day(cell).isoformat()
+        if _SPACED_THOUSANDS.fullmatch(cell):
+            return "".join(cell.split()).replace(",", ".")
         if _DATE_VALUE.fullmatch(cell):
             try:
                 return self._day(cell).isoformat()

@@ -102,7 +102,7 @@ class TableFile:
             yield _("it has no domain column, so name a domain for the import (--domain)")
 
     def _entry(self, model: type[Entry], row: dict[str, str], notation: Notation) -> Entry:
-        fields = {name: _field(name, cell, notation) for name, cell in row.items() if name != "domain"}
+        fields = {name: _field(name, row, notation) for name in row if name != "domain"}
         if fields.get("unit") == "%" and "value" in fields:
             fields["value"] = fields["value"].removesuffix("%")
         return model(domain_id=self._domain(row.get("domain", "")), **fields)
@@ -129,14 +129,17 @@ def unknown_domain(name: str, domains: Collection[str]) -> str:
     return _("there is no domain “%(name)s”; there are %(known)s") % {"name": name, "known": ", ".join(sorted(domains))}
 
 
-def _field(name: str, cell: str, notation: Notation) -> Any:
+def _field(name: str, row: dict[str, str], notation: Notation) -> Any:
+    cell = row[name]
     if name in DATES:
         return notation.day(cell)
     if name == "tier":
         return keyword(cell)
     if name.endswith("aliases"):
         return LIST_SEPARATOR.join(split_list(unguarded(cell).replace("｜", LIST_SEPARATOR)))
-    return notation.value(cell) if name == "value" and unguarded(cell) == cell else unguarded(cell)
+    if name == "value" and unguarded(cell) == cell:
+        return notation.value(cell, row.get("attribute", ""))
+    return unguarded(cell)
 
 
 def _json_object(line: str, **options: Any) -> dict[str, Any]:

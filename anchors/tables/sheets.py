@@ -31,7 +31,7 @@ class Sheet:
 
 
 def tidy(cell: str) -> str:
-    return unicodedata.normalize("NFC", _UNSEEN.sub("", cell)).replace("\r\n", "\n").strip()
+    return unicodedata.normalize("NFC", _UNSEEN.sub("", cell)).replace("\r\n", "\n").replace("\xa0", " ").strip()
 
 
 def find_table(rows: Iterator[Row], name: str = "", separator: str = "") -> Sheet | None:

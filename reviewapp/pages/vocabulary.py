@@ -1,5 +1,7 @@
 """The product's own words, as people read them: each has a label and a tone."""
 
+from collections.abc import Iterable
+
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 from django_stubs_ext import StrOrPromise
@@ -12,6 +14,40 @@ WORDS: dict[str, tuple[StrOrPromise, str]] = {
     "unverified": (_("Unverified"), ""),
     "supported": (_("Supported"), "good"),
     "no_claims": (_("No claims"), ""),
+    # Kinds of finding
+    "wrong_value": (_("Wrong value"), ""),
+    "wrong_entity": (_("Wrong name"), ""),
+    "wrong_polarity": (_("Says the opposite"), ""),
+    "wrong_force": (_("Too strong or too weak"), ""),
+    "wrong_condition": (_("Wrong condition"), ""),
+    "wrong_calculation": (_("Wrong calculation"), ""),
+    "wrong_reasoning": (_("Wrong reasoning"), ""),
+    "misquoted_query": (_("Misquotes the query"), ""),
+    "self_contradiction": (_("Contradicts itself"), ""),
+    "conflicts_with_context": (_("Conflicts with the context"), ""),
+    "not_in_context": (_("Not in the context"), ""),
+    "invented_value": (_("Invented value"), ""),
+    "invented_promise": (_("Invented promise"), ""),
+    "forbidden_statement": (_("Forbidden statement"), ""),
+    "no_such_article": (_("No such article"), ""),
+    "misnumbered": (_("Wrong article number"), ""),
+    "misquoted": (_("Misquotes the source"), ""),
+    "repealed": (_("Repealed"), ""),
+    "superseded": (_("Superseded"), ""),
+    "proviso_omitted": (_("Proviso left out"), ""),
+    "invented_source": (_("Invented source"), ""),
+    "unknown_source": (_("Unknown source"), ""),
+    "sources_disagree": (_("Sources disagree"), ""),
+    # Origins of evidence
+    "fact": (_("Fact"), ""),
+    "document": (_("Document"), ""),
+    "context": (_("Context"), ""),
+    "query": (_("Query"), ""),
+    "answer": (_("Answer"), ""),
+    # Steps of a check
+    "input_anchoring": (_("Anchors"), ""),
+    "reasoning_parse": (_("Reasoning chains"), ""),
+    "fact_check": (_("Checks"), ""),
     # Actions
     "pass": (pgettext_lazy("action", "Pass"), "good"),
     "correct": (pgettext_lazy("action", "Correct"), "info"),
@@ -44,3 +80,7 @@ def label_of(word: str) -> StrOrPromise:
 
 def tone_of(word: str) -> str:
     return WORDS[word][1] if word in WORDS else ""
+
+
+def choices_of(words: Iterable[str]) -> list[tuple[str, StrOrPromise]]:
+    return [(str(word), label_of(word)) for word in words]

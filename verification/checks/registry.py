@@ -1,5 +1,6 @@
 from verification.checks.base import Check
 from verification.checks.chatter import ChatterCheck
+from verification.checks.citations import CitationCheck
 from verification.checks.facts import FactsCheck
 from verification.checks.forbidden import ForbiddenCheck
 from verification.checks.grounding import GroundingCheck
@@ -8,6 +9,7 @@ from verification.checks.mistakes import MistakesCheck
 # In order: exact checks first, so that the estimating ones spend their time on what is left.
 CHECKS: tuple[Check, ...] = (
     FactsCheck(),
+    CitationCheck(),
     ForbiddenCheck(),
     MistakesCheck(),  # After the facts and documents, which outrank it.
     ChatterCheck(),

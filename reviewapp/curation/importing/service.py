@@ -2,19 +2,32 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from anchors.plans import Plan, plan_import
+from anchors.plans import Plan, Progress, plan_import
 from reviewapp.accounts.models import User
 from reviewapp.accounts.roles import Role
 from reviewapp.curation.applying import apply_changes
+from reviewapp.curation.importing.embedding import embed_later
 
 _EXAMPLES = 100
+_READING = 0.8  # Its share of the progress shown.
 
 
-def import_paths(paths: Sequence[Path], domain: str | None, user: User | None, *, dry_run: bool = False) -> Plan:
+def import_paths(
+    paths: Sequence[Path],
+    domain: str | None,
+    user: User | None,
+    *,
+    dry_run: bool = False,
+    progress: Progress = lambda _: None,
+) -> Plan:
     """All or nothing. Raise Refused for bad files, and Conflict if somebody changed the same rows meanwhile."""
-    plan = plan_import(paths, domain, user.scope(Role.CURATOR) if user else None)
+    plan = plan_import(
+        paths, domain, user.scope(Role.CURATOR) if user else None, lambda done: progress(_READING * done)
+    )
     if not dry_run:
+        plan.store_documents()
         apply_changes(plan.changes, user, ", ".join(path.name for path in paths), "knowledge.imported")
+        embed_later([new.row.digest for new in plan.new_documents])
     return plan
 
 

@@ -52,7 +52,12 @@ def run_import(job: Job) -> None:
 def _import(job: Job, folder: Path) -> dict[str, Any]:
     paths = [_fetch(stored, name, folder / str(n)) for n, (stored, name) in enumerate(job.payload["files"].items())]
     user = User.objects.get(pk=job.payload["user"])
-    return summary(import_paths(paths, job.payload["domain"], user, dry_run=job.payload["dry_run"]))
+
+    def progress(done: float) -> None:
+        if done - job.progress >= 0.01:
+            job.report(round(100 * done), 100)
+
+    return summary(import_paths(paths, job.payload["domain"], user, dry_run=job.payload["dry_run"], progress=progress))
 
 
 def _fetch(stored: str, name: str, folder: Path) -> Path:

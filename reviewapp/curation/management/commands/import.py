@@ -1,17 +1,30 @@
 from argparse import ArgumentParser
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
+from rich.console import Console
+from rich.progress import Progress as Bar
 
 from anchors.changes import Conflict
+from anchors.plans import Progress
 from anchors.problems import Refused
 from reviewapp.curation.importing.service import import_paths, summary
+from reviewapp.management.base import ProductCommand
 
 
-class Command(BaseCommand):
+@contextmanager
+def _progress_bar() -> Iterator[Progress]:
+    terminal = Console(stderr=True)
+    with Bar(console=terminal, transient=True, disable=not terminal.is_terminal) as bar:
+        task = bar.add_task("Importing", total=1)
+        yield lambda done: bar.update(task, completed=done)
+
+
+class Command(ProductCommand):
     help = "Import terms, facts, rules and documents from files, folders and zips. All of it is applied, or none."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("paths", nargs="+", type=Path, metavar="PATH")
@@ -20,7 +33,8 @@ class Command(BaseCommand):
 
     def handle(self, *, paths: list[Path], domain: str | None, dry_run: bool, **_: Any) -> None:
         try:
-            result = summary(import_paths(paths, domain, None, dry_run=dry_run))
+            with _progress_bar() as progress:
+                result = summary(import_paths(paths, domain, None, dry_run=dry_run, progress=progress))
         except (Refused, Conflict) as refusal:
             raise CommandError(f"Nothing was imported.\n{refusal}") from refusal
         for note in result["notes"]:

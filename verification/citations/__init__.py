@@ -1,0 +1,1 @@
+"""What an answer cites, and how its words stand to the source."""

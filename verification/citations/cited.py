@@ -1,0 +1,50 @@
+"""A citation of a work that the library has, opened at the right version and articles."""
+
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+from verification.citations.books import Article, Book, open_book
+from verification.citations.locators import Locator
+from verification.citations.reading import Citation
+from verification.citations.sources import Source
+from verification.knowledge.catalogue import version_at
+from verification.knowledge.library import Library, Work
+
+
+def version_named(source: Source, day: date) -> Work | None:
+    """None if the text names a version that the library lacks."""
+    current = version_at(source.versions, day)
+    if source.year:
+        named = [work for work in source.versions if source.year in f"{work.version} {work.adopted} {work.title}"]
+        named = named or [work for work in source.versions if str(work.valid_from).startswith(source.year)]
+        return current if current in named else named[-1] if named else None
+    if source.former:
+        return next(iter(reversed(source.versions[: source.versions.index(current)])), None)
+    return current
+
+
+@dataclass
+class Cited:
+    citation: Citation
+    work: Work
+    library: Library
+
+    @cached_property
+    def book(self) -> Book:
+        return open_book(self.work, self.library)
+
+    @cached_property
+    def articles(self) -> list[Article]:
+        locators = self.citation.locators
+        ends = [following.key if following.ends_range else None for following in locators[1:]]
+        found = (self.book.numbered(locator.key, end) for locator, end in zip(locators, (*ends, None), strict=False))
+        return list(dict.fromkeys(article for group in found for article in group))
+
+    @property
+    def missing(self) -> list[Locator]:
+        return [locator for locator in self.citation.locators if not self.book.numbered(locator.key)]
+
+    def in_other_versions(self) -> list["Cited"]:
+        others = (work for work in reversed(self.citation.source.versions) if work != self.work)
+        return [Cited(self.citation, work, self.library) for work in others]
