@@ -15,7 +15,7 @@ env = environ.Env()
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 DATA_DIR = prepared_data_folder()
-SECRET_KEY = variable("ANCHORWATCH_SECRET_KEY", r".{32,}", "what `openssl rand -hex 32` prints") or stored_secret(
+_given_secret = variable("ANCHORWATCH_SECRET_KEY", r".{32,}", "the output of `openssl rand -hex 32`") or stored_secret(
     DATA_DIR
 )
 DEBUG = False
@@ -31,6 +31,7 @@ INSTALLED_APPS = [
     "reviewapp.feedback",
     "reviewapp.policies",
     "reviewapp.review",
+    "reviewapp.sso",
     "reviewapp.submissions",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -126,6 +127,9 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
     {"NAME": "django.contrib.auth.password_validation.NumericPasswordValidator"},
 ]
+OIDC_ISSUER = env.str("ANCHORWATCH_OIDC_ISSUER", "").rstrip("/")  # With none, there is no single sign-on.
+OIDC_CLIENT_ID = env.str("ANCHORWATCH_OIDC_CLIENT_ID") if OIDC_ISSUER else ""
+OIDC_CLIENT_SECRET = env.str("ANCHORWATCH_OIDC_CLIENT_SECRET", "")
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "/"
 LOGOUT_REDIRECT_URL = "login"

@@ -1,4 +1,4 @@
-from typing import ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 from django.db import models
 
@@ -6,6 +6,7 @@ from reviewapp.accounts.models import Actor
 from reviewapp.accounts.roles import Role
 
 Row = TypeVar("Row", bound=models.Model)
+Rows = TypeVar("Rows", bound=models.QuerySet[Any])
 
 
 class ScopedQuerySet(models.QuerySet[Row]):
@@ -15,5 +16,10 @@ class ScopedQuerySet(models.QuerySet[Row]):
 
     def visible_to(self, actor: Actor, *roles: Role) -> Self:
         """The rows of the domains in which the actor has one of the roles, or any role if none is named."""
-        scope = actor.scope(*roles)
-        return self.all() if scope is None else self.filter(**{f"{self.domain_path}__in": sorted(scope)})
+        return within_scope(self, actor, *roles, path=self.domain_path)
+
+
+def within_scope(rows: Rows, actor: Actor, *roles: Role, path: str = "domain") -> Rows:
+    """`visible_to`, for the models of apps that know nothing of people."""
+    scope = actor.scope(*roles)
+    return rows.all() if scope is None else rows.filter(**{f"{path}__in": sorted(scope)})

@@ -1,3 +1,5 @@
+import re
+
 from reviewapp.audit.chain import next_link, seal
 from reviewapp.audit.models import Entry, Head
 
@@ -6,6 +8,11 @@ def head() -> Head:
     """Where the chain ends now. Kept elsewhere, its text proves later that nothing up to here was cut or rewritten."""
     seal()
     return Head.objects.filter(pk=1).first() or Head()
+
+
+def read_head(exported: str) -> Head | None:
+    found = re.fullmatch(r"(\d{1,18}):([0-9a-f]{64})?", exported.strip())
+    return Head(sequence=int(found[1]), link=found[2] or "") if found else None
 
 
 def first_break(exported: Head | None = None) -> str | None:

@@ -1,19 +1,18 @@
 from typing import Any, cast
 
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import views
 from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, SetPasswordForm
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import HttpResponse
-from django.shortcuts import render
 from django.urls import reverse_lazy
 from django.utils.translation import gettext as _
 
 from reviewapp.accounts.logins import is_locked
 from reviewapp.accounts.models import User
 from reviewapp.audit.chain import record
-from reviewapp.pages.access import PageRequest, page
 
 
 class LoginForm(AuthenticationForm):
@@ -25,6 +24,9 @@ class LoginForm(AuthenticationForm):
 
 class Login(views.LoginView):
     authentication_form = LoginForm
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        return super().get_context_data(offers_sso=bool(settings.OIDC_ISSUER), **context)
 
 
 class Password(views.PasswordChangeView):
@@ -51,8 +53,3 @@ class Password(views.PasswordChangeView):
         record(self.user, "user.password_changed", self.user)
         messages.success(self.request, _("Your password is changed."))
         return super().form_valid(form)
-
-
-@page()
-def home(request: PageRequest) -> HttpResponse:
-    return render(request, "base.html")

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import forms
 from django.forms.renderers import DjangoTemplates
 
@@ -16,6 +18,19 @@ class DateInput(forms.DateInput):
 
     def __init__(self) -> None:
         super().__init__(format="%Y-%m-%d")
+
+
+class Paragraphs(forms.CharField):
+    def __init__(self, *, rows: int = 4, **options: Any) -> None:
+        super().__init__(widget=forms.Textarea({"rows": rows}), **options)
+
+    def to_python(self, value: Any) -> str:
+        return with_plain_line_ends(super().to_python(value) or "")
+
+
+def with_plain_line_ends(text: str) -> str:
+    """Browsers send every line end as CR LF."""
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def domain_choices(user: User, *roles: Role) -> list[tuple[str, str]]:

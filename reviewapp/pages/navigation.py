@@ -17,20 +17,34 @@ class Link:
     label: StrOrPromise
     roles: tuple[Role, ...] = ()
     everywhere: bool = False
+    args: tuple[str, ...] = ()
 
     @property
     def url(self) -> str:
-        return reverse(self.route)
+        return reverse(self.route, args=self.args)
 
 
 REVIEW = [
-    Link("home", _("Home")),
+    Link("queue", _("Queue"), (Role.REVIEWER,)),
+    Link("answers", _("Answers")),
+    Link("playground", _("Playground")),
 ]
-KNOWLEDGE: list[Link] = [
+KNOWLEDGE = [
+    Link("curation:entries", _("Facts"), (Role.CURATOR,), args=("facts",)),
+    Link("curation:entries", _("Terms"), (Role.CURATOR,), args=("terms",)),
+    Link("curation:disputes", _("Disputes"), (Role.CURATOR,)),
+    Link("curation:upload", _("Upload"), (Role.CURATOR,)),
+    Link("curation:history", _("History"), (Role.CURATOR,)),
 ]
-QUALITY: list[Link] = [
+QUALITY = [
+    Link("audit", _("Audit"), (Role.AUDITOR,)),
 ]
-ADMINISTRATION: list[Link] = [
+ADMINISTRATION = [
+    Link("domains", _("Domains"), (Role.ADMIN,), everywhere=True),
+    Link("users", _("Users"), (Role.ADMIN,), everywhere=True),
+    Link("keys", _("API keys"), (Role.ADMIN,), everywhere=True),
+    Link("erasure", _("Erasure"), (Role.ADMIN,), everywhere=True),
+    Link("setup", _("First steps"), (Role.ADMIN,), everywhere=True),
 ]
 SECTIONS = [(_("Review"), REVIEW), (_("Knowledge"), KNOWLEDGE), (_("Quality"), QUALITY), (_("Manage"), ADMINISTRATION)]
 

@@ -67,7 +67,12 @@ WORDS: dict[str, tuple[StrOrPromise, str]] = {
     "draft": (_("Draft"), ""),
     "shadow": (_("Shadow"), "info"),
     "live": (_("Live"), "good"),
-    # Changes
+    "enforce": (_("Enforced"), "good"),
+    # Changes, and the rows that they change
+    "term": (_("Term"), ""),
+    "rule": (_("Rule"), ""),
+    "work": (_("Document"), ""),
+    "policy": (_("Policy"), ""),
     "added": (_("Added"), "good"),
     "changed": (_("Changed"), "info"),
     "removed": (_("Removed"), "bad"),

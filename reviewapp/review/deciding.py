@@ -66,7 +66,7 @@ def _marks(decision: Decision, choice: Choice) -> Iterator[Mark]:
 
 
 def _settles(review: Review, choice: Choice) -> bool:
-    """Where two are needed, nobody settles an item alone: the second agrees with the first, or is a senior called in."""
+    """Where two are needed, nobody settles an item alone: the second agrees, or is a senior called in."""
     if choice.kind == Decision.Kind.ESCALATE:
         return False
     if not review.needs_two:

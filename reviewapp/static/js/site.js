@@ -1,11 +1,7 @@
 // What every page does. Markup asks for behaviour with data attributes, as the content security policy allows no inline script.
-
-export function on(type, selector, handle) {
-  document.addEventListener(type, (event) => {
-    const element = event.target.closest?.(selector);
-    if (element) handle(element, event);
-  });
-}
+import { on } from "./events.js";
+import "./holds.js";
+import "./keys.js";
 
 on("click", "[data-switch-theme]", () => {
   const root = document.documentElement;
@@ -23,7 +19,15 @@ on("click", "[data-copy]", (button) => {
   navigator.clipboard?.writeText(source.textContent);
 });
 
-document.addEventListener("htmx:afterRequest", ({ detail }) => {
-  const abandoned = detail.xhr.readyState === XMLHttpRequest.UNSENT;
-  if (!abandoned) document.getElementById("trouble").hidden = Boolean(detail.successful);
+// A list that refreshes itself rests while its tab is hidden.
+on("htmx:beforeRequest", "[data-refreshes]", (_, event) => document.hidden && event.preventDefault());
+
+// Signing in again in another tab changes the token.
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
+  if (token && detail.verb === "post") detail.parameters.csrfmiddlewaretoken = token;
 });
+
+const showTrouble = (shown) => (document.getElementById("trouble").hidden = !shown);
+document.addEventListener("htmx:beforeOnLoad", ({ detail }) => showTrouble(detail.xhr.status >= 400));
+document.addEventListener("htmx:sendError", () => showTrouble(true));

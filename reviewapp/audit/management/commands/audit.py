@@ -1,18 +1,17 @@
-import re
 from argparse import ArgumentTypeError
 from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
 from reviewapp.audit.models import Head
-from reviewapp.audit.verifying import first_break, head
+from reviewapp.audit.verifying import first_break, head, read_head
 from reviewapp.management.base import ProductCommand
 
 
 def _exported(text: str) -> Head:
-    if not (found := re.fullmatch(r"(\d{1,18}):([0-9a-f]{64})?", text.strip())):
+    if (exported := read_head(text)) is None:
         raise ArgumentTypeError("this is not what `anchorwatch audit head` prints")
-    return Head(sequence=int(found[1]), link=found[2] or "")
+    return exported
 
 
 class Command(ProductCommand):

@@ -1,0 +1,36 @@
+from collections.abc import Sequence
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db.models import Count, OuterRef, Q, Subquery
+
+from reviewapp.accounts.models import User
+from reviewapp.accounts.roles import Role
+from reviewapp.console.queue.filters import open_states
+from reviewapp.review.models import Review, ReviewQuerySet
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    review: Review
+    times: int  # How many items of the list it stands for.
+
+
+def first_of_each_mistake(reviews: ReviewQuerySet) -> ReviewQuerySet:
+    first = reviews.filter(mistake=OuterRef("mistake")).order_by("urgency", "due_at", "pk").values("pk")[:1]
+    return reviews.filter(pk=Subquery(first))
+
+
+def rows_for(ids: Sequence[UUID], grouped_from: ReviewQuerySet | None) -> list[Row]:
+    found = Review.objects.with_results().select_related("assigned_to").in_bulk(ids)
+    times: dict[str, int] = {}
+    if grouped_from is not None:
+        repeats = grouped_from.filter(mistake__in=[review.mistake for review in found.values()])
+        times = dict(repeats.values_list("mistake").annotate(Count("*")))
+    return [Row(found[pk], times.get(found[pk].mistake, 1)) for pk in ids]
+
+
+def counts_for(user: User) -> dict[str, int]:
+    parts = open_states() | {"mine": Q(assigned_to=user)}
+    counts = {f"{name}_count": Count("state", filter=part) for name, part in parts.items()}
+    return Review.objects.visible_to(user, Role.REVIEWER).open().aggregate(open_count=Count("*"), **counts)

@@ -1,0 +1,34 @@
+"""What a search box over answers matches."""
+
+import re
+from contextlib import suppress
+from uuid import UUID
+
+from django import forms
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+
+from reviewapp.accounts.models import User
+from reviewapp.review.models import Review
+from reviewapp.submissions.models import Submission
+
+
+def search_field() -> forms.CharField:
+    widget = forms.SearchInput({"placeholder": _("Text, user, id or reference code"), "data-key": "/"})
+    return forms.CharField(label=_("Search"), required=False, max_length=300, widget=widget)
+
+
+def named_by(words: str, user: User) -> UUID | None:
+    """The one answer that has this id or reference code, whatever its state."""
+    if re.fullmatch(r"[0-9a-fA-F]{8}", words):
+        coded = list(Review.objects.visible_to(user).filter(code=words.upper()).values_list("pk", flat=True)[:2])
+        return coded[0] if len(coded) == 1 else None
+    with suppress(ValueError):
+        return Submission.objects.visible_to(user).filter(pk=UUID(words)).values_list("pk", flat=True).first()
+    return None
+
+
+def matching(words: str, text: str) -> Q:
+    """`text` is the path to a SubmissionText. Words are matched as substrings, as Chinese has no spaces."""
+    each = [Q(**{f"{text}__query__icontains": w}) | Q(**{f"{text}__response__icontains": w}) for w in words.split()]
+    return Q(*each) | Q(**{f"{text}__user_id": words})

@@ -1,0 +1,1 @@
+"""Curators' pages for terms and facts, uploads and the history of all knowledge."""
