@@ -118,6 +118,17 @@ if _public.scheme == "https":
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_REDIRECT_EXEMPT = [r"^healthz$", r"^livez$"]
 
+# Email
+
+_mail = env.email_url_config(
+    variable("ANCHORWATCH_EMAIL_URL", r"smtp(\+tls|\+ssl)?://.+", "smtp+tls://USER:PASSWORD@HOST:587") or "smtp://"
+)
+EMAIL_HOST, EMAIL_PORT = _mail["EMAIL_HOST"] or "", _mail["EMAIL_PORT"] or 25  # With no host, no email is sent.
+EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _mail["EMAIL_HOST_USER"] or "", _mail["EMAIL_HOST_PASSWORD"] or ""
+EMAIL_USE_TLS, EMAIL_USE_SSL = _mail.get("EMAIL_USE_TLS", False), _mail.get("EMAIL_USE_SSL", False)
+EMAIL_TIMEOUT = 20
+DEFAULT_FROM_EMAIL = env.str("ANCHORWATCH_EMAIL_FROM", f"anchorwatch@{_public.hostname or 'localhost'}")
+
 # People
 
 AUTH_USER_MODEL = "accounts.User"
