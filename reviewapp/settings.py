@@ -15,9 +15,8 @@ env = environ.Env()
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 DATA_DIR = prepared_data_folder()
-_given_secret = variable("ANCHORWATCH_SECRET_KEY", r".{32,}", "the output of `openssl rand -hex 32`") or stored_secret(
-    DATA_DIR
-)
+_given_secret = variable("ANCHORWATCH_SECRET_KEY", r".{32,}", "the output of `openssl rand -hex 32`")
+SECRET_KEY = _given_secret or stored_secret(DATA_DIR)
 DEBUG = False
 
 INSTALLED_APPS = [

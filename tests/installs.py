@@ -84,7 +84,7 @@ class Install:
         def ready():
             assert process.poll() is None, process.log.read_text()
             with suppress(httpx.TransportError):
-                return httpx.get(f"{process.url}/healthz", trust_env=False).status_code == 200
+                return httpx.get(f"{process.url}/healthz", trust_env=False).raise_for_status()
 
         eventually(ready, 600)  # The first start on a machine fetches the models.
         return process

@@ -4,6 +4,7 @@ import fcntl
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from functools import cache
+from itertools import groupby
 from typing import Any
 
 from django.conf import settings
@@ -25,10 +26,14 @@ def insert(*rows: models.Model) -> None:
     """As `save` does for new rows, without building each statement anew. An automatic id is not read back."""
     database = connections["default"]
     with database.cursor() as cursor:
-        for row in rows:
-            statement, fields = _statement(row._meta.model)
-            cursor.execute(statement, [field.get_db_prep_save(field.pre_save(row, True), database) for field in fields])
-            row._state.adding, row._state.db = False, database.alias
+        for model, group in groupby(rows, type):
+            statement, fields = _statement(model)
+            values = [
+                [field.get_db_prep_save(field.pre_save(row, True), database) for field in fields] for row in group
+            ]
+            cursor.executemany(statement, values)
+    for row in rows:
+        row._state.adding, row._state.db = False, database.alias
 
 
 @cache
