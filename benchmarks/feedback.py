@@ -34,7 +34,9 @@ def server() -> Iterator[httpx.Client]:
         command, env = [sys.executable, "-m", "reviewapp"], os.environ | {"ANCHORWATCH_DATA_DIR": folder}
         subprocess.check_output([*command, "user", "create", "tester", "--role", "admin"], env=env)
         key = subprocess.check_output([*command, "key", "create", "tester", "--user", "tester"], env=env, text=True)
-        process = subprocess.Popen([*command, "serve", "--bind", address], env=env, stdout=subprocess.DEVNULL)
+        process = subprocess.Popen(
+            [*command, "serve", "--bind", address, "--processes", "1"], env=env, stdout=subprocess.DEVNULL
+        )
         try:
             headers = {"Authorization": f"Bearer {key.split()[-1]}"}
             with httpx.Client(
@@ -48,9 +50,10 @@ def server() -> Iterator[httpx.Client]:
 
 
 def _wait_until_ready(api: httpx.Client, url: str, process: "subprocess.Popen[bytes]") -> None:
-    while process.poll() is None:
+    status = None
+    while process.poll() is None and status != httpx.codes.INTERNAL_SERVER_ERROR:
         with suppress(httpx.TransportError):
-            if api.get(url).is_success:
+            if (status := api.get(url).status_code) == httpx.codes.OK:
                 return
         time.sleep(0.5)
     sys.exit("The server did not start.")

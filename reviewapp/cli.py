@@ -13,6 +13,7 @@ COMMANDS = {
     "user": "Create users, and reset their passwords",
     "key": "Create, list and revoke API keys",
     "audit": "Verify the audit chain, or export its head",
+    "export": "Export decisions as labelled cases, or as a report of topics",
     "erase": "Erase one user's texts, or old texts",
     "worker": "Run background jobs",
     "beat": "Run the schedule of a production setup",

@@ -7,6 +7,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("livez", health.alive),
     path("api/v1/", include("reviewapp.api.urls")),
     path("", include("reviewapp.console.urls")),
+    path("", include("reviewapp.feedback.urls")),
     path("", include("reviewapp.curation.entries.urls")),
 ]
 

@@ -60,7 +60,7 @@ class Vote(models.Model):
 
     proposal = models.ForeignKey(Proposal, models.CASCADE, related_name="votes", db_index=False)
     submission = models.ForeignKey(Submission, models.CASCADE, related_name="+")
-    decision = models.ForeignKey(Decision, models.CASCADE, related_name="+", db_index=False)
+    decision = models.ForeignKey(Decision, models.CASCADE, null=True, related_name="+", db_index=False)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -30,13 +30,17 @@ REVIEW = [
     Link("playground", _("Playground")),
 ]
 KNOWLEDGE = [
+    Link("proposals", _("Proposals"), (Role.CURATOR,)),
     Link("curation:entries", _("Facts"), (Role.CURATOR,), args=("facts",)),
     Link("curation:entries", _("Terms"), (Role.CURATOR,), args=("terms",)),
+    Link("rules", _("Rules and gates"), (Role.CURATOR,)),
     Link("curation:disputes", _("Disputes"), (Role.CURATOR,)),
     Link("curation:upload", _("Upload"), (Role.CURATOR,)),
     Link("curation:history", _("History"), (Role.CURATOR,)),
 ]
 QUALITY = [
+    Link("policies", _("Policies"), (Role.ADMIN,)),
+    Link("exports", _("Topics and exports"), (Role.CURATOR, Role.AUDITOR)),
     Link("audit", _("Audit"), (Role.AUDITOR,)),
 ]
 ADMINISTRATION = [

@@ -24,12 +24,12 @@ def sift(inquiry: Inquiry) -> tuple[str, ...]:
     return tuple(dict.fromkeys(rule.reference for rule in fired))
 
 
-def finding_fields(finding: Finding, text: str, sentence: str) -> dict[str, Any]:
+def finding_fields(finding: Finding, inquiry: Inquiry) -> dict[str, Any]:
     """What an exception reads. Evidence goes by a digest, so that a rule can pin it without holding its words."""
     quotes = "\n".join(evidence.quote for evidence in finding.evidence)
     return {
-        "sentence": sentence,
-        "marked": text,
+        "sentence": next((claim.text for claim in inquiry.claims if claim.span.overlaps(finding.span)), ""),
+        "marked": finding.span.of(inquiry.response.normal),
         "check": finding.check,
         "kind": finding.kind.value,
         "source": [evidence.source for evidence in finding.evidence],
@@ -44,6 +44,5 @@ def _makers(inquiry: Inquiry, finding: Finding) -> list[Rule]:
 
 def _exceptions(inquiry: Inquiry, finding: Finding) -> Iterator[Rule]:
     if rules := inquiry.knowledge.rules.running(RuleKind.EXCEPTION):
-        sentence = next((claim.text for claim in inquiry.claims if claim.span.overlaps(finding.span)), "")
-        fields = inquiry.fields | finding_fields(finding, finding.span.of(inquiry.response.normal), sentence)
+        fields = inquiry.fields | finding_fields(finding, inquiry)
         yield from (rule for rule in rules if rule.when.holds(fields))

@@ -13,14 +13,16 @@ from verification.learning.facts import fact_from
 from verification.learning.lessons import Lesson, LessonKind, Reviewed, key_of, rule_name
 from verification.learning.privacy import is_personal
 from verification.recall.circumstances import circumstances, condition_in
-from verification.recall.naming import subject_of
+from verification.recall.naming import names_in, subject_of
 from verification.recall.occurrences import as_value
+from verification.recall.wordlists import is_han
 from verification.text.sentences import clauses
 from verification.text.spans import Span
-from verification.values import Quantity, read_values
+from verification.values import Quantity
 
 # Right or wrong for this one conversation, so they teach nothing about the next.
 _OF_THE_MOMENT = (Kind.WRONG_CALCULATION, Kind.MISQUOTED_QUERY)
+_LONG_PHRASE = 4  # Chinese characters.
 _REGION_KEYS = ("region", "country", "market")
 
 
@@ -43,7 +45,7 @@ class Correction:
 
     def _mistake(self, old: Span, new: Span, swap: Swap | None) -> Mistake | None:
         before, after = self.edit.before.text, self.edit.after
-        subject = self._subject(old if swap else Span(0, 0))
+        subject = self._subject(_differing(old, before, new.of(after)) if swap else Span(0, 0))
         said, instead = _relevant_clauses(before, old, subject), _relevant_clauses(after, new, subject)
         wrong, right = (old.of(before), new.of(after)) if swap and subject else ("", "")
         if not subject or name_key(said) == name_key(instead) or (wrong and wrong == right):
@@ -58,19 +60,18 @@ class Correction:
     def _subject(self, changed: Span) -> str:
         """A known term in the sentence, else a name in it, else in what leads up to it."""
         claim, inquiry = self.edit.before, self.inquiry
-        avoiding = [changed, *_figures(claim.text)]
-        name = subject_of(claim.text, inquiry.query.normal, avoiding)
+        name = subject_of(claim.text, inquiry.query.normal, [changed])
         terms = [a.span.shifted(-claim.span.start) for a in inquiry.anchors if a.term and claim.span.covers(a.span)]
         known = [span.of(claim.text) for span in terms if not span.overlaps(changed)]
         if known and not any(term in name for term in known):
             return next((term for term in known if term in inquiry.query.normal), known[0])
-        return name if name and is_named(name) else self._subject_before() or name
+        return name if _is_a_name(name) else self._subject_before() or name
 
     def _subject_before(self) -> str:
         query, claim = self.inquiry.query.normal, self.edit.before
         earlier = [other.text for other in self.inquiry.claims if other.span.end <= claim.span.start][-3:]
         for text in (*reversed(earlier), claim.segment.lead, query):
-            if (name := subject_of(text, query, _figures(text))) and is_named(name):
+            if (name := subject_of(text, query)) and _is_a_name(name):
                 return name
         return ""
 
@@ -87,7 +88,10 @@ class Correction:
     def _is_personal(self, mistake: Mistake) -> bool:
         words = "\n".join((mistake.subject, mistake.said, mistake.instead))
         corrected = (mistake.wrong, mistake.right) if mistake.wrong else ()
-        return is_personal(words, self.reviewed, corrected=corrected)
+        addressed = not names_in(mistake.said) and is_personal(
+            self.edit.before.text, self.reviewed, corrected=corrected
+        )
+        return addressed or is_personal(words, self.reviewed, corrected=corrected)
 
     def _lesson(self, mistake: Mistake) -> Lesson:
         answer = self.reviewed.answer
@@ -111,17 +115,25 @@ class Correction:
         return Lesson(kind=LessonKind.FACT, key=key, fact=fact, rule=rule, retires=tuple(self._overturned(mistake)))
 
     def _overturned(self, mistake: Mistake) -> Iterator[str]:
-        """Earlier corrections away from the value that is now right, or to the one that is now wrong."""
         for rule in self.inquiry.knowledge.rules.running(RuleKind.MISTAKE):
-            old = rule.mistake
-            same = old and (name_key(old.subject), old.condition) == (name_key(mistake.subject), mistake.condition)
-            if old and same and old.wrong and rule.domain == self.reviewed.answer.domain:
-                if _normal(old.wrong) == _normal(mistake.right) or _normal(old.right) == _normal(mistake.wrong):
-                    yield rule.reference
+            if rule.mistake and rule.domain == self.reviewed.answer.domain and _reverses(mistake, rule.mistake):
+                yield rule.reference
 
 
-def is_named(subject: str) -> bool:
-    return not subject.isascii() or not subject.islower()
+def _reverses(new: Mistake, old: Mistake) -> bool:
+    """The earlier correction was away from the value that is now right, or to the one that is now wrong."""
+    same_case = (name_key(old.subject), old.condition) == (name_key(new.subject), new.condition)
+    return same_case and (_normal(old.wrong) == _normal(new.right) or _normal(old.right) == _normal(new.wrong))
+
+
+def _differing(old: Span, before: str, right: str) -> Span:
+    """Without the words that a value may enclose: "6 Dolvin tablets" names its subject."""
+    return changed_stretch(old.of(before), right)[0].shifted(old.start)
+
+
+def _is_a_name(subject: str) -> bool:
+    """Rather than any phrase that the sentence shares with its question."""
+    return bool(names_in(f", {subject}")) or (is_han(subject) and len(subject) >= _LONG_PHRASE)
 
 
 def _normal(text: str) -> str:
@@ -133,17 +145,6 @@ def _normal(text: str) -> str:
         if value
         else text
     )
-
-
-def _figures(text: str) -> list[Span]:
-    """The values in a text that are no part of a name, as a version or a model's number is."""
-    spans = []
-    for value in read_values(text):
-        if isinstance(value, Quantity):
-            spans += [value.number_span, value.unit_span] if value.unit_span else []
-        elif value.kind not in ("version", "identifier"):
-            spans.append(value.span)
-    return spans
 
 
 def _relevant_clauses(sentence: str, changed: Span, subject: str) -> str:

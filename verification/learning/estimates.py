@@ -34,11 +34,11 @@ def proportion(hits: float, total: float) -> Estimate | None:
     return Estimate(rate, min(rate, max(0.0, centre - margin)), max(rate, min(1.0, centre + margin)))
 
 
-def weighted_proportion(observations: Iterable[tuple[bool, float]]) -> Estimate | None:
-    """Each observation stands for `weight` answers. Uneven weights widen the interval (Kish's effective size)."""
+def weighted_proportion(observations: Iterable[tuple[bool, float, int]]) -> Estimate | None:
+    """Of outcomes, each with its weight and count. Uneven weights widen the interval (Kish's effective size)."""
     hits = total = squares = 0.0
-    for hit, weight in observations:
-        hits, total, squares = hits + hit * weight, total + weight, squares + weight**2
+    for hit, weight, count in observations:
+        hits, total, squares = hits + hit * weight * count, total + weight * count, squares + weight**2 * count
     if not total:
         return None
     size = total**2 / squares

@@ -33,7 +33,8 @@ def fact_from(mistake: Mistake, inquiry: Inquiry) -> Fact | None:
     attribute = ("" if all(map(is_han, pieces)) else " ").join(pieces)
     if not attribute:
         return None
-    return Fact(subject=mistake.subject, attribute=attribute, value=mistake.right, condition=mistake.condition)
+    bare = " ".join(mistake.right.replace(mistake.subject, " ").split())
+    return Fact(subject=mistake.subject, attribute=attribute, value=bare, condition=mistake.condition)
 
 
 def _place(words: str, text: str) -> Span:

@@ -54,6 +54,15 @@ class Reviewed:
     dismissed: Sequence[int] = ()  # Places in `assessment.findings`.
     marked_wrong: Sequence[Span] = ()  # Findings that the reviewer accepted or added.
 
+    @property
+    def faulted(self) -> Sequence[Span]:
+        """What a rejection is aimed at: the marks, else the errors found and not dismissed, else the only claim."""
+        findings, claims = enumerate(self.assessment.findings), self.assessment.claims
+        errors = [
+            finding.span for place, finding in findings if finding.verdict.is_error and place not in self.dismissed
+        ]
+        return self.marked_wrong or errors or [claim.span for claim in claims if len(claims) == 1]
+
 
 def key_of(*parts: str) -> str:
     return blake2b("\0".join(map(name_key, parts)).encode(), digest_size=12).hexdigest()

@@ -19,7 +19,7 @@ _SHORTEST_DETAIL = 2
 
 
 def is_personal(words: str, reviewed: Reviewed, *, corrected: tuple[str, ...] = ()) -> bool:
-    """Whether these words are about the one user. `corrected` values, such as a hotline, may look like their details."""
+    """Whether these words are about the one user. A `corrected` value, such as a hotline, may look like a detail."""
     if every_pattern("learning", "personal.comment").search(fold(reviewed.comment)):
         return True
     if every_pattern("learning", "personal.answer").search(words) or holds_details(words, reviewed, corrected):

@@ -43,9 +43,7 @@ def _edits(reviewed: Reviewed, inquiry: Inquiry) -> list[EditedClaim]:
         return list(edited_claims(inquiry.response.normal, normalise(reviewed.edited).normal, inquiry.language))
     if not reviewed.rejected:
         return []
-    marks = reviewed.marked_wrong or [claim.span for claim in reviewed.assessment.claims if claim.verdict.is_error]
-    if not marks and len(reviewed.assessment.claims) == 1:
-        marks = [reviewed.assessment.claims[0].span]
+    marks = reviewed.faulted
     marked = (c for c in inquiry.claims if any(inquiry.response.to_original(c.span).overlaps(mark) for mark in marks))
     return [EditedClaim(claim, "") for claim in marked]
 

@@ -79,8 +79,7 @@ def _queueing(assessment: Assessment, policy: Policy, action: Action, gates: lis
         return Queueing(Why.GATE)
     if _worth_a_review(assessment, policy, action):
         return Queueing(Why.ERROR)
-    rates = {Action.PASS: policy.pass_sample, Action.CORRECT: policy.correct_sample, Action.FLAG: policy.flag_sample}
-    return Queueing(Why.SAMPLE, rates.get(action, 0.0))
+    return Queueing(Why.SAMPLE, policy.sample_rate(action))
 
 
 def _worth_a_review(assessment: Assessment, policy: Policy, action: Action) -> bool:

@@ -77,6 +77,10 @@ class Policy:
         for words in filter(None, (self.high_risk_words, self.medium_risk_words)):
             any_of(words)
 
+    def sample_rate(self, action: Action) -> float:
+        rates = {Action.PASS: self.pass_sample, Action.CORRECT: self.correct_sample, Action.FLAG: self.flag_sample}
+        return rates.get(action, 0.0)
+
     def to_json(self) -> dict[str, Any]:
         return {key: value for key, value in to_plain(replace(self, gates=())).items() if key not in _NOT_SETTINGS}
 

@@ -3,13 +3,14 @@
 import re
 from functools import lru_cache
 
-from verification.recall.wordlists import is_han, is_plain, key_of
+from verification.recall.wordlists import is_han, is_plain, key_of, tag_of
 from verification.text.languages.pack import LETTER
 from verification.text.words import Word, words
 
 _CHUNK = re.compile(r"[一-鿿]+|[^\s一-鿿]+")
 _BETWEEN_PARTS = re.compile(r"(?:'s)?[ 的-]*")
 _REACH = 24
+_NEVER_IN_A_NAME = "cmpqrtu"  # Conjunctions, numbers, prepositions, measures, pronouns, times and particles.
 
 
 @lru_cache(maxsize=50_000)
@@ -19,17 +20,16 @@ def parts_of(subject: str) -> tuple[str, ...]:
     for chunk in _CHUNK.findall(subject.lower()):
         pieces = [word.text for word in words(chunk) if word.text != "的"] if is_han(chunk) else [chunk]
         for index, piece in enumerate(pieces):
-            if index and (
-                len(parts[-1]) == 1 or ((len(piece) == 1 and len(pieces[index - 1]) == 1) or _alone(pieces, index))
-            ):
+            if index and (len(parts[-1]) == 1 or _joins_the_last(pieces, index)):
                 parts[-1] += piece
             else:
                 parts.append(_root(piece))
     return tuple(parts)
 
 
-def _alone(pieces: list[str], index: int) -> bool:
-    return len(pieces[index]) == 1 and (index + 1 == len(pieces) or len(pieces[index + 1]) > 1)
+def _joins_the_last(pieces: list[str], index: int) -> bool:
+    opens_a_coinage = len(pieces[index - 1]) > 1 and index + 1 < len(pieces) and len(pieces[index + 1]) == 1
+    return len(pieces[index]) == 1 and not opens_a_coinage
 
 
 def _root(piece: str) -> str:
@@ -67,6 +67,8 @@ class Subject:
             return True
         if matched == len(self._parts):
             return not following.text[0].isupper()
+        if is_han(following.text) and tag_of(following.text)[0] in _NEVER_IN_A_NAME:
+            return whole or matched > 1
         return whole and not _is_variant(following)
 
 
@@ -77,3 +79,9 @@ def _after_gap(text: str, place: int) -> int:
 
 def _is_variant(word: Word) -> bool:
     return word.text[0].isupper() or word.text[0].isdigit()
+
+
+def without(text: str, subject: str) -> str:
+    for part in parts_of(subject):
+        text = _pattern(part).sub(" ", text)
+    return " ".join(text.split())

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
-import rjieba
-
-from verification.recall.wordlists import is_han, is_plain, key_of
+from verification.recall.wordlists import is_han, is_plain, key_of, tag_of
 from verification.text.languages import every_pattern, every_word
 from verification.text.spans import Span
 from verification.text.words import Word, words
+from verification.values import Quantity, read_values
 
 Run = list[Word]
 
@@ -20,7 +19,7 @@ _NAME_BONUS = 6  # In characters shared with the question.
 def subject_of(sentence: str, query: str, avoiding: Sequence[Span] = ()) -> str:
     """Empty if the sentence names nothing, and shares no words with the question."""
     asked = _Question(query)
-    runs = list(_runs(sentence, avoiding))
+    runs = list(_runs(sentence, [*avoiding, *figures_in(sentence)]))
     names = [name for run in runs for name in _names(run, sentence, asked)]
     phrases = [list(part) for run in runs for shared, part in groupby(run, asked.has) if shared]
     scored = [(asked.overlap(name) + _NAME_BONUS, name) for name in names]
@@ -29,8 +28,19 @@ def subject_of(sentence: str, query: str, avoiding: Sequence[Span] = ()) -> str:
     return sentence[best[0].span.start : best[-1].span.end].removesuffix("'s") if best else ""
 
 
+def figures_in(text: str) -> list[Span]:
+    """The values that are no part of a name, as a version or a model's number is."""
+    spans = []
+    for value in read_values(text):
+        if isinstance(value, Quantity):
+            spans += [value.number_span, value.unit_span] if value.unit_span else []
+        elif value.kind not in ("version", "identifier"):
+            spans.append(value.span)
+    return spans
+
+
 def names_in(sentence: str) -> list[str]:
-    found = (name for run in _runs(sentence, ()) for name in _names(run, sentence, _Question("")))
+    found = (name for run in _runs(sentence, figures_in(sentence)) for name in _names(run, sentence, _Question("")))
     return [sentence[name[0].span.start : name[-1].span.end] for name in found]
 
 
@@ -97,16 +107,19 @@ def _is_capitalised(word: Word, run: Run, sentence: str, asked: _Question) -> bo
 
 
 def _chinese_name(run: Run, asked: _Question) -> Run:
+    while run[1:] and len(run[0].text) > 1 and not asked.has(run[0]) and not tag_of(run[0].text).startswith(("n", "e")):
+        run = run[1:]
     name = _without_attribute(run)
-    while name[1:] and not asked.has(name[0]) and len(name[0].text) > 1 and rjieba.tag(name[0].text)[0][1] == "v":
-        name = name[1:]
-    endings = tuple(every_word("learning", "name_endings"))
+    products, houses = (tuple(every_word("learning", key)) for key in ("name_endings", "house_endings"))
     for index, word in enumerate(name[1:], 1):
         following = name[index + 1 :]
-        if word.text.endswith(endings) and not (following and _goes_on(following[0], endings)):
+        if word.text.endswith(products) and not (following and _goes_on(following[0], products)):
             return name[: index + 1]
     shared = [index for index, word in enumerate(name) if asked.has(word)]
-    return name[: shared[-1] + 1] if shared else name
+    name = name[: shared[-1] + 1] if shared else name
+    house = max((index for index, word in enumerate(name, 1) if word.text.endswith(houses)), default=len(name))
+    product_follows = any(len(word.text) == 1 or not is_han(word.text) for word in name[house:])
+    return name if product_follows else name[:house]
 
 
 def _goes_on(word: Word, endings: tuple[str, ...]) -> bool:
@@ -121,4 +134,6 @@ def _without_attribute(run: Run) -> Run:
 def _is_coined(name: Run) -> bool:
     """A made-up name falls apart into single characters, which no dictionary joins."""
     singles = any(len(a.text) == len(b.text) == 1 and is_han(a.text) for a, b in pairwise(name))
-    return singles or any(word.text[0].isupper() for word in name)
+    endings = tuple(every_word("learning", "name_endings") + every_word("learning", "house_endings"))
+    branded = len(name) > 1 and len(name[-1].text) > 1 and name[-1].text.endswith(endings)
+    return singles or branded or any(word.text[0].isupper() for word in name)

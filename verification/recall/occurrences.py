@@ -52,7 +52,7 @@ def _is_same(value: Value, wanted: Value) -> bool:
     if relation is Relation.INCOMPARABLE and isinstance(value, Quantity) and isinstance(wanted, Quantity):
         # "Six tablets" for "6 tablets a day": the rate is often left to other words.
         return not (value.per and wanted.per) and (value.base, value.dimension) == (wanted.base, wanted.dimension)
-    return relation in (Relation.EQUAL, Relation.CONVERTED) and isinstance(value, Moment) == isinstance(wanted, Moment)
+    return relation.agrees and isinstance(value, Moment) == isinstance(wanted, Moment)
 
 
 def _is_denied(text: str, span: Span) -> bool:

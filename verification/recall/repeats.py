@@ -40,14 +40,14 @@ class Search:
         wrong = [one for one in self._wrong if claim.span.covers(one.span) and not one.denied]
         if wrong and self._is_about(claim):
             verbatim = self._is_verbatim(claim)
-            if verbatim or (not self._gives_the_right_one and same_topic(self.mistake, claim.text, self.inquiry)):
+            if verbatim or (not self._gives_the_right_one and same_topic(self.mistake, claim, self.inquiry)):
                 yield from (Repeat(one.edit_span, verbatim, one.kind, one.correction) for one in wrong)
 
     def _of_claim(self, claim: Claim) -> Iterator[Repeat]:
         if self._is_about(claim):
             if self._is_verbatim(claim) and name_key(claim.text).startswith(name_key(self.mistake.said)):
                 yield Repeat(claim.span, proven=True)
-            elif asserts(self.mistake, claim.text, self.inquiry):
+            elif asserts(self.mistake, claim, self.inquiry):
                 yield Repeat(claim.span, proven=False)
 
     def _is_verbatim(self, claim: Claim) -> bool:

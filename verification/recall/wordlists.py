@@ -1,6 +1,8 @@
 import re
 from functools import cache
 
+import rjieba
+
 from verification.text.languages import every_word
 from verification.text.words import Word
 
@@ -19,6 +21,11 @@ def is_plain(word: Word) -> bool:
 
 def is_han(text: str) -> bool:
     return bool(_HAN.match(text))
+
+
+def tag_of(word: str) -> str:
+    """The segmenter's part of speech for a Chinese word: n… for nouns, v… for verbs."""
+    return str(rjieba.tag(word, False)[0][1])
 
 
 def key_of(word: Word) -> str:

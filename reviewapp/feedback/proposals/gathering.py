@@ -4,17 +4,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from uuid import UUID
 
+from django.db import transaction
+
 from anchors.models import Rule
 from anchors.snapshot import knowledge_for
+from reviewapp.accounts.models import User
+from reviewapp.audit.chain import record
 from reviewapp.feedback.models import Proposal, Vote
 from reviewapp.feedback.proposals.rows import replaced_rows, stored_row
 from reviewapp.feedback.rule_records import rule_records
 from reviewapp.pipeline.checking import tools_for
 from reviewapp.policies.store import settings_for
 from reviewapp.review.models import Decision, Mark
+from reviewapp.submissions.models import Submission
 from verification.inquiry import Inquiry
 from verification.knowledge.plain import to_plain
 from verification.knowledge.rules import RuleKind, Status
+from verification.learning.dismissals import new_term
 from verification.learning.lessons import Lesson, LessonKind, Reviewed, key_of
 from verification.learning.proposing import lessons_from
 from verification.policy.stored import assessment_from_json
@@ -34,7 +40,15 @@ def learn_from(decision: Decision) -> None:
     tools = tools_for(submission.as_of, settings_for(submission.domain))
     inquiry = Inquiry(reviewed.answer, knowledge_for(submission.domain), tools)
     for lesson in (*lessons_from(reviewed, inquiry), *_demotions(reviewed)):
-        _vote(lesson, decision)
+        _vote(lesson, submission, decision)
+
+
+@transaction.atomic
+def propose_term(submission: Submission, words: str, user: User) -> Proposal:
+    """For a reviewer who selects a name in an answer, and may not edit terms."""
+    proposal = _vote(new_term(" ".join(words.split()), submission.domain), submission, None)
+    record(user, "proposal.suggested", proposal, domain=proposal.domain)
+    return proposal
 
 
 def as_reviewed(decision: Decision) -> Reviewed:
@@ -70,26 +84,25 @@ def withdraw(submissions: Sequence[UUID]) -> None:
 def _demotions(reviewed: Reviewed) -> Iterator[Lesson]:
     findings = (reviewed.assessment.findings[place] for place in reviewed.dismissed)
     references = {e.reference for f in findings for e in f.evidence if e.reference and e.reference.startswith("rule:")}
-    for reference, record in rule_records(references).items():
+    for reference, history in rule_records(references).items():
         row = stored_row(Rule, reference)
-        often = record.overruled >= _OVERRULED_TIMES and (record.overrule_rate or 0) >= _OVERRULED_SHARE
+        often = history.overruled >= _OVERRULED_TIMES and (history.overrule_rate or 0) >= _OVERRULED_SHARE
         if often and row and row.status == Status.LIVE and row.kind in _DEMOTABLE:
             key = key_of("demotion", reference, str(row.revision_id))
             yield Lesson(kind=LessonKind.DEMOTION, key=key, rule=replace(row.record(), status=Status.SHADOW))
 
 
-def _vote(lesson: Lesson, decision: Decision) -> None:
-    submission = decision.review.submission
+def _vote(lesson: Lesson, submission: Submission, decision: Decision | None) -> Proposal:
     defaults = {"domain": _domain_of(lesson) or submission.domain, "kind": lesson.kind, "origin": submission}
     proposal, _ = Proposal.objects.get_or_create(key=lesson.key, defaults=defaults | {"content": to_plain(lesson)})
     if proposal.state == Proposal.State.APPROVED and (reworded := lesson.as_new_wording(proposal.lesson)):
-        return _vote(reworded, decision)
+        return _vote(reworded, submission, decision)
     Vote.objects.get_or_create(proposal=proposal, submission=submission, defaults={"decision": decision})
     if proposal.state == Proposal.State.REJECTED:
         since = proposal.votes.filter(created_at__gt=proposal.decided_at).count()
         if 2 * since >= proposal.votes.count():  # Its votes have doubled since, so it deserves another look.
             Proposal.objects.filter(pk=proposal.pk, state=proposal.state).update(state=Proposal.State.PENDING)
-    return None
+    return proposal
 
 
 def _domain_of(lesson: Lesson) -> str | None:

@@ -6,6 +6,8 @@ from verification.learning.lessons import Lesson, LessonKind
 def summary_of(lesson: Lesson) -> str:
     """One line, in the reader's language."""
     rule, term = lesson.rule, lesson.term
+    if term and not term.reference:
+        return _("Add the term “%(term)s”") % {"term": term.term}
     if term:
         return _("Also know %(term)s as %(alias)s") % {"term": term.term, "alias": ", ".join(term.aliases[-1:])}
     assert rule
