@@ -1,8 +1,5 @@
 """The stages of a check, in order."""
 
-import logging
-import time
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -16,9 +13,8 @@ from verification.inquiry import Inquiry
 from verification.knowledge.approved import approved_answer
 from verification.knowledge.base import Knowledge
 from verification.tools import Tools
+from verification.trace import Trace
 from verification.verdicts import confidence_in, distinct_findings, error_chance, judge_claims, verdict_of
-
-logger = logging.getLogger(__name__)
 
 
 def assess(answer: Answer, knowledge: Knowledge, tools: Tools) -> Assessment:
@@ -27,17 +23,19 @@ def assess(answer: Answer, knowledge: Knowledge, tools: Tools) -> Assessment:
 
 
 def _assess_once(inquiry: Inquiry) -> Assessment:
-    incomplete: list[str] = []
-    audit_log = (
-        _timed("input_anchoring", lambda: {"anchors": [anchor.normal for anchor in inquiry.all_anchors]}),
-        _timed("reasoning_parse", lambda: {"chains": []}),
-        _timed("fact_check", lambda: {"checks": _run_checks(inquiry, incomplete)}),
-    )
+    trace = Trace()
+    anchors: list[str] = []
+    chains: list[Any] = []
+    with trace.step("input_anchoring", anchors=anchors), trace.attempt("anchoring"):
+        anchors += (anchor.normal for anchor in inquiry.all_anchors)
+    with trace.step("reasoning_parse", chains=chains), trace.attempt("reasoning"):
+        chains += inquiry.reasoning.trace(inquiry.response)
+    _run_checks(inquiry, trace)
     rule_hits = sift(inquiry)
     approved = approved_answer(inquiry.answer, inquiry.knowledge.rules)
-    findings = distinct_findings(inquiry.outcomes)
+    findings = [_unless_relied_on(finding, inquiry) for finding in distinct_findings(inquiry.outcomes)]
     claims = judge_claims(inquiry.claims, inquiry.outcomes, findings)
-    verdict = verdict_of(claims, findings, finished=not incomplete)
+    verdict = verdict_of(claims, findings, finished=not trace.incomplete)
     score = error_chance(verdict, inquiry.outcomes, findings)
     as_sent = inquiry.response.to_original
     return Assessment(
@@ -45,36 +43,32 @@ def _assess_once(inquiry: Inquiry) -> Assessment:
         verdict=verdict,
         claims=tuple(replace(claim, span=as_sent(claim.span)) for claim in claims),
         findings=tuple(replace(finding, span=as_sent(finding.span)) for finding in findings),
-        anchors=tuple(dict.fromkeys(audit_log[0]["anchors"])),
+        anchors=tuple(dict.fromkeys(anchors)),
         hallucination_score=score,
         confidence=confidence_in(verdict, score),
         corrections_hold=False,
-        incomplete=tuple(incomplete),
-        audit_log=audit_log,
+        incomplete=tuple(trace.incomplete),
+        audit_log=tuple(trace.steps),
         rule_hits=(*rule_hits, approved.reference) if approved else rule_hits,
         approved_answer=approved.text if approved else None,
     )
 
 
-def _timed(step: str, work: Callable[[], dict[str, Any]]) -> dict[str, Any]:
-    start = time.perf_counter()
-    details = work()
-    return {"step": step, "ms": round(1000 * (time.perf_counter() - start), 2), **details}
+def _unless_relied_on(finding: Finding, inquiry: Inquiry) -> Finding:
+    """No correction is safe while a conclusion rests on the old words."""
+    return replace(finding, safe=False) if finding.safe and inquiry.reasoning.rests_on(finding.span) else finding
 
 
-def _run_checks(inquiry: Inquiry, incomplete: list[str]) -> list[str]:
-    """A check that fails or runs late is named in `incomplete`; what it found until then stands."""
-    for check in CHECKS:
-        try:
-            inquiry.tools.check_deadline()
-            for outcome in check.run(inquiry):
-                inquiry.outcomes.append(outcome)
-        except TimeoutError:
-            incomplete.append(check.id)
-        except Exception:
-            logger.exception("The %s check failed", check.id)
-            incomplete.append(check.id)
-    return [check.id for check in CHECKS if check.id not in incomplete]
+def _run_checks(inquiry: Inquiry, trace: Trace) -> None:
+    """What a check found before it failed or ran late stands."""
+    finished: list[str] = []
+    with trace.step("fact_check", checks=finished, check_ms=trace.ms):
+        for check in (check for check in CHECKS if check.applies(inquiry)):
+            with trace.attempt(check.id):
+                inquiry.tools.check_deadline()
+                for outcome in check.run(inquiry):
+                    inquiry.outcomes.append(outcome)
+                finished.append(check.id)
 
 
 def _corrections_hold(first: Assessment, answer: Answer, knowledge: Knowledge, tools: Tools) -> bool:

@@ -15,6 +15,9 @@ from verification.findings import Outcome
 from verification.grounding.alignment import Alignment
 from verification.knowledge.base import Knowledge
 from verification.parsing.claims import Claim, parse_claims
+from verification.reasoning.at_hand import AtHand
+from verification.reasoning.discourse import Discourse
+from verification.reasoning.reading import Reasoning
 from verification.request_fields import request_fields
 from verification.parsing.statements import Statement, parse_sentence, parse_statements
 from verification.text.languages import Language, detect
@@ -111,3 +114,10 @@ class Inquiry:
     @cached_property
     def query_statements(self) -> list[Statement]:
         return list(parse_statements(self.query.normal, self.query_anchors))
+
+    @cached_property
+    def reasoning(self) -> Reasoning:
+        query = Discourse(self.query.normal, self.query_anchors, detect(self.query.normal, self.response.normal))
+        turns = [turn.content for turn in self.answer.history]
+        at_hand = AtHand(query, turns, lambda: self.passages, has_context=bool(self.answer.context))
+        return Reasoning(Discourse(self.response.normal, self.anchors, self.language), at_hand)
