@@ -2,10 +2,11 @@ from django.urls import path
 from drf_spectacular.renderers import OpenApiJsonRenderer, OpenApiJsonRenderer2, OpenApiYamlRenderer
 from drf_spectacular.views import SpectacularAPIView
 
-from reviewapp.api import proposals, reviews, submissions
+from reviewapp.api import anchor, proposals, reviews, submissions
 
 app_name = "api"
 urlpatterns = [
+    path("anchor", anchor.AnchorQuery.as_view(), name="anchor"),
     path("verify", submissions.Verify.as_view(), name="verify"),
     path("submissions", submissions.Submit.as_view(), name="submit"),
     path("submissions/<uuid:id>", submissions.SubmissionResult.as_view(), name="submission"),

@@ -38,6 +38,7 @@ def test_real_replies_hold_exactly_the_fields_that_the_schema_gives(schema, make
     request = {"response": "The default port of Quillbase is 7240.", "metadata": {"domain": "technical", "user_id": 1}}
     result = call("post", "verify", request)
     assert result["findings"]
+    assert call("post", "anchor", request | {"query": "What is the default port of Quillbase?"})["evidence"]
     call("post", "verify", {})
     call("post", "submissions", request)
     call("post", "submissions", [request])
