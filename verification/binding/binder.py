@@ -59,6 +59,8 @@ class Binder:
         links = []
         for source, comparison in compared:
             score = affinity(mine, source.profile, rarity) + _TIER * _tier(source.statement, *figures)
+            if comparison.agreement is not Agreement.AGREES and comparison.aspect is Aspect.VALUE:
+                score *= _likeness(statement.value, source.statement.value)
             held = cover(_telling(statement), source.profile), cover(_telling(source.statement), mine)
             links.append(Link(source, comparison, score, *held))
         return sorted(links, key=lambda link: -link.score)
@@ -81,7 +83,7 @@ class Binder:
 
     def _value(self, statement: Statement, value: Value, ranked: Sequence[SourceLine]) -> ValueRecord:
         compared = [(s, compare(statement, s.statement, aligned=True)) for s in self._candidates(value, ranked)]
-        links = self._links(statement, [pair for pair in compared if pair[1].agreement is not Agreement.UNRELATED])
+        links = self._links(statement, [pair for pair in compared if _bears_on(statement, *pair)])
         match, within, rival = (
             next((link for link in links if link.comparison.agreement is agreement), None)
             for agreement in (Agreement.AGREES, Agreement.NARROWER, Agreement.CONFLICTS)
@@ -107,9 +109,9 @@ class Binder:
             return Standing.EQUAL if value.relation(known) is Relation.EQUAL else Standing.CONVERTED
         if asked:
             return Standing.QUERY
-        if not statement.polarity and not rival:
+        if not statement.polarity:
             return Standing.DENIED
-        if within and not (rival and rival.score > within.score):
+        if within and within.score >= max(_SOME_AFFINITY, rival.score if rival else 0):
             return Standing.WITHIN
         return Standing.CONFLICT if rival and rival.score >= _SOME_AFFINITY else Standing.ABSENT
 
@@ -133,15 +135,14 @@ def _telling(statement: Statement) -> list[Cue]:
 
 
 def _tier(source: Statement, own: Sequence[Value], asked: Sequence[Value]) -> int:
+    """1 if the answer's other figures, or the user's, meet the source's conditions; -1 if they fail them."""
     clauses = (source.clause, *(clause for clause in source.before[:1] if clause in source.condition))
-    wanted = [
-        v
-        for c in clauses
-        for v in c.values
-        if v is not source.value and isinstance(v, Quantity) and (v.bound or v.high)
-    ]
-    tests = [met for v in wanted if (met := meets(v, own)) is not None or (met := meets(v, asked)) is not None]
-    return 0 if not tests else 1 if all(tests) else -1
+    tests = []
+    for wanted in (v for clause in clauses for v in clause.values if v is not source.value and v.kind != "locator"):
+        met = meets(wanted, own)
+        is_band = isinstance(wanted, Quantity) and (wanted.bound or wanted.high)
+        tests.append(meets(wanted, asked) if met is None and is_band else met)
+    return -1 if False in tests else int(True in tests)
 
 
 def _shares_a_figure(value: Value, known: Sequence[Value]) -> bool:
@@ -151,3 +152,37 @@ def _shares_a_figure(value: Value, known: Sequence[Value]) -> bool:
 def _same_value(one: Link, other: Link) -> bool:
     mine, theirs = one.source.statement.value, other.source.statement.value
     return bool(mine and theirs and mine.relation(theirs).agrees) or other.comparison.aspect is Aspect.BOUND
+
+
+def _bears_on(stated: Statement, source: Source, comparison: Comparison) -> bool:
+    """Any two numbers differ, but only two that count or measure the same thing are rivals."""
+    said, known = stated.value, source.statement.value
+    if comparison.agreement in (Agreement.AGREES, Agreement.UNRELATED):
+        return comparison.agreement is Agreement.AGREES
+    if not (isinstance(said, Quantity) and isinstance(known, Quantity)) or comparison.aspect is not Aspect.VALUE:
+        return True
+    if known.confidence < 0.8 or said.ordinal != known.ordinal:
+        return False
+    if said.dimension == known.dimension != "" or (said.per and said.per == known.per):
+        return True
+    if source.statement.clause.header and not known.dimension:
+        return cover(source.statement.attribute, profile_of(stated)) > 0
+    nouns = _noun(stated), _noun(source.statement)
+    return (not said.unit.is_money and not known.unit.is_money) and (nouns[0] == nouns[1] or "" in nouns)
+
+
+def _noun(statement: Statement) -> str:
+    """What a bare number counts."""
+    value = statement.value
+    if isinstance(value, Quantity) and value.unit.is_count:
+        return value.unit.symbol
+    end = statement.span.end
+    return next((cue.stem for cue in statement.clause.words if 0 <= cue.span.start - end <= 1), "")
+
+
+def _likeness(said: Value | None, known: Value | None) -> float:
+    """A slip is seldom out by orders of magnitude: $7.50 is not a mistaken $80."""
+    if not (isinstance(said, Quantity) and isinstance(known, Quantity) and said.base > 0 and known.base > 0):
+        return 1.0
+    ratio = max(said.base / known.base, known.base / said.base) if said.dimension == known.dimension else 1
+    return 1.0 if ratio <= 6 else 0.8 if said.unit is known.unit else 0.6

@@ -62,6 +62,9 @@ def _value_features(worst: ValueRecord | None) -> dict[str, float]:
         "kind": value and _KINDS.index(value.kind),
         "confidence": value and value.confidence,
         "approximate": value.approximate if isinstance(value, Quantity) else None,
+        "computed": worst
+        and any(clause.has("result") for clause in (worst.statement.clause, *worst.statement.before[:1])),
+        "words": worst and len(worst.statement.attribute),
         "margin": worst and worst.margin,
         "runner_up": worst and worst.runner_up,
         "coincidence": worst and worst.coincidence,

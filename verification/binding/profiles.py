@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from verification.parsing.clauses import Clause
 from verification.parsing.cues import Cue
@@ -38,15 +38,32 @@ def _clause_keys(clause: Clause, weight: float, own: Value | None) -> Profile:
 
 
 def profile_of(statement: Statement) -> Profile:
+    value = statement.value
+    if value and value.kind == "locator":
+        return sentence_profile(statement)
     layers = [(1.0, statement.clause)]
     for clauses, start in ((statement.before, _BEFORE), (statement.after, _AFTER)):
         layers += _fading(statement, clauses, start)
-    profile: Profile = {}
-    if statement.value:
-        profile = {f"§{concept}": _IMPLIED for concept in implied_concepts(statement.value)}
+    profile = dict.fromkeys(_form(value), _IMPLIED) if value else {}
     for weight, clause in sorted(layers, key=lambda layer: layer[0]):
-        profile |= _clause_keys(clause, weight, statement.value)
+        profile |= _clause_keys(clause, weight, value)
     return profile
+
+
+def sentence_profile(statement: Statement) -> Profile:
+    """Every clause at full weight, and no locator: what a provision says is what identifies it."""
+    profile: Profile = {}
+    for clause in (statement.clause, *statement.before, *statement.after):
+        profile |= keys_of(clause.cues, 1.0) | {_value_key(v): 1.0 for v in clause.values if v.kind != "locator"}
+    return profile
+
+
+def _form(value: Value) -> Iterator[str]:
+    """What a value shows of its role by its unit, rate and bound."""
+    yield from (f"§{concept}" for concept in implied_concepts(value))
+    if isinstance(value, Quantity):
+        yield from (f"#/{unit.symbol}" for unit in value.per)
+        yield f"#bound{value.bound.direction}"
 
 
 def _fading(statement: Statement, clauses: Sequence[Clause], weight: float) -> Iterable[tuple[float, Clause]]:

@@ -1,11 +1,12 @@
 """The context's lines as statements. A line is parsed only when a claim needs it."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from verification.anchoring.anchors import value_anchors
-from verification.binding.profiles import Profile, keys_of, profile_of
+from verification.binding.profiles import Profile, keys_of, profile_of, sentence_profile
 from verification.evidence.passages import Line, Passage
 from verification.grounding.alignment import Placed
 from verification.parsing.cues import cues_of
@@ -13,10 +14,12 @@ from verification.parsing.statements import Statement, parse_sentence
 from verification.text.languages import Language, detect
 from verification.text.segments import Cell
 from verification.text.spans import Span
-from verification.values import Value, read_values
+from verification.values import Code, Value, read_values
 from verification.values.fields import with_header
 
 _TITLE, _LINE_BEFORE = 0.4, 0.25
+_CLAUSE_NUMBER = re.compile(r"[0-9]{1,2}(?:\.[0-9]{1,2})+(?= [A-Z一-鿿])")
+_LONGEST_PROVISION = 8  # Lines.
 
 
 @dataclass(eq=False)
@@ -25,6 +28,7 @@ class SourceLine:
     line: Line
     language: Language
     previous: "SourceLine | None"
+    following: "SourceLine | None" = None
 
     @cached_property
     def cells(self) -> list[Cell]:
@@ -37,7 +41,11 @@ class SourceLine:
 
     @cached_property
     def plain_values(self) -> list[Value]:
-        return read_values(self.line.text, self.language)
+        found = read_values(self.line.text, self.language)
+        if found and (number := _CLAUSE_NUMBER.match(self.line.text)) and found[0].text == number[0]:
+            span, parts = found[0].span, tuple(number[0].split("."))
+            found[0] = Code(span=span, text=number[0], language=self.language, label="section", parts=parts, body=span)
+        return found
 
     @cached_property
     def values(self) -> list[Value]:
@@ -66,7 +74,20 @@ class Source:
 
     @cached_property
     def profile(self) -> Profile:
-        return self.place.inherited | profile_of(self.statement)
+        profile = self.place.inherited | profile_of(self.statement)
+        if self.statement.value and self.statement.value.kind == "locator":
+            for line in self._provision():
+                profile |= sentence_profile(line.statements[0].statement) if line.statements else {}
+        return profile
+
+    def _provision(self) -> Iterator[SourceLine]:
+        """A clause's number names all the lines down to the next number."""
+        line = self.place.following
+        for _ in range(_LONGEST_PROVISION):
+            if line is None or any(value.kind == "locator" for value in line.values):
+                return
+            yield line
+            line = line.following
 
 
 def source_lines(lines: Sequence[Placed]) -> list[SourceLine]:
@@ -76,4 +97,6 @@ def source_lines(lines: Sequence[Placed]) -> list[SourceLine]:
         previous = found[-1] if found and found[-1].passage is placed.passage else None
         language = previous.language if previous else detect(" ".join(line.text for line in placed.passage.lines[:12]))
         found.append(SourceLine(placed.passage, placed.line, language, previous))
+        if previous:
+            previous.following = found[-1]
     return found

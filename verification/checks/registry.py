@@ -5,6 +5,7 @@ from verification.checks.citations import CitationCheck
 from verification.checks.comparisons import ComparisonsCheck
 from verification.checks.conclusions import ConclusionsCheck
 from verification.checks.contradictions import ContradictionsCheck
+from verification.checks.context import ContextCheck
 from verification.checks.facts import FactsCheck
 from verification.checks.forbidden import ForbiddenCheck
 from verification.checks.grounding import GroundingCheck
@@ -24,6 +25,7 @@ CHECKS: tuple[Check, ...] = (
     ContradictionsCheck(),
     ForbiddenCheck(),
     MistakesCheck(),  # After the facts and documents, which outrank it.
+    ContextCheck(),
     ChatterCheck(),
     GroundingCheck(),
 )

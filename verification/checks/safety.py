@@ -61,6 +61,7 @@ def as_written(inquiry: Inquiry, edit: Edit) -> str:
     """An edit's text in the answer's own characters, with any bold mark that the edit would swallow."""
     response, text = inquiry.response, edit.text
     replaced = response.quote(edit.span)
+    text = text.translate({ord(fold(c)): c for c in replaced if len(fold(c)) == 1})
     if any(unicodedata.east_asian_width(character) == "F" and character.isalnum() for character in replaced):
         text = text.translate(_TO_FULL_WIDTH)
     if not text.isascii() and any(

@@ -8,10 +8,11 @@ from itertools import pairwise
 import rjieba
 
 from verification.factual.known import Known
+from verification.factual.naming import is_name
 from verification.factual.scene import Scene, Subject
 from verification.parsing.clauses import Clause
 from verification.parsing.cues import CONCEPTS, Bag, Cue, cues_of, share_held
-from verification.parsing.statements import Statement
+from verification.parsing.statements import Statement, implied_concepts
 from verification.text.normalise import fold
 from verification.values import Quantity
 
@@ -21,7 +22,9 @@ _SAME_MEANING = 0.5
 _PERIODS = frozenset(CONCEPTS["implied_by_rate"].values())
 _GROUPS = frozenset(CONCEPTS["groups"])
 # Words that go with any attribute.
-_NEUTRAL = frozenset({"support", "max", "min", "default", "usual", "standard", "order", "adult", "payment", *_PERIODS})
+_NEUTRAL = frozenset(
+    {"support", "max", "min", "default", "usual", "standard", "order", "adult", "payment", "request", *_PERIODS}
+)
 
 
 class Fit(IntEnum):
@@ -74,6 +77,9 @@ def _bind_name(
         return UNBOUND
     in_subject = Bag(cues_of(fold(subject.anchor.normal), group[0].language))
     name = [cue._replace(light=True) if in_subject.holds(cue) == 1 or cue not in telling else cue for cue in name]
+    if statement.value:  # Any interval is a frequency, so that word alone says nothing of which.
+        implied = Bag((), implied_concepts(statement.value))
+        name = [cue._replace(light=True) if implied.holds(cue) == 1 else cue for cue in name]
     bags = [(statement.bag, 1.0), (scene.around, _AROUND), (_suggested(statement), _SUGGESTED)]
     own = share_held(name, *bags)
     unasked = [cue for cue in stray if query.holds(cue) < 1]
@@ -84,6 +90,8 @@ def _bind_name(
         lenders.append((query, _BORROWED))
     score = share_held(name, *bags, *lenders)
     qualified = _qualified([statement.clause], group, name)
+    if (asked := _qualified(scene.conversation.query, group, name)) and scene.around.holds(asked) == 1 and own < 1:
+        return UNBOUND
     if qualified and (own < 1 or qualified.concepts):
         return UNBOUND
     if own >= _NAMED and not qualified:
@@ -129,7 +137,7 @@ def _qualified(clauses: Iterable[Clause], group: Sequence[Known], name: Sequence
 
 def _is_noun(modifier: Cue, head: Cue, gap: str) -> bool:
     """Words such as "maximum" follow verbs as often as nouns, and a lone character is seldom a noun."""
-    heads_a_name = not head.concepts or not head.concepts <= _NEUTRAL | {"dose", "store", "deadline"}
+    heads_a_name = not head.concepts or not head.concepts <= _NEUTRAL | {"dose", "route", "store", "deadline"}
     if gap == "的" or not heads_a_name:
         return heads_a_name
     is_verb = modifier.is_chinese and "fee" not in head.concepts and rjieba.tag(modifier.stem)[0][1] in ("v", "d", "p")
@@ -145,7 +153,7 @@ def _about_something_else(scene: Scene, subject: Subject, group: Sequence[Known]
         | Bag(c for part in scene.statement.before if not part.values for c in part.cues).concepts
     ) & _GROUPS - covered:
         return True
-    if clause.names:
+    if clause.names or (scene.statement.value is None and any(map(is_name, group))):
         return False
     if any(
         part.has("others") and not part.names

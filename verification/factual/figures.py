@@ -37,7 +37,9 @@ def _with_periods(scenes: Sequence[Scene]) -> Iterator[Scene]:
         if any(isinstance(member.value, Quantity) and member.value.recurring for member in facts):
             rates = [value for value in clause.values if isinstance(value, Quantity) and (value.per or value.recurring)]
             for period in () if rates else read_periods(clause.source, clause.language, clause.span):
-                yield replace(scene, statement=replace(scene.statement, value=period))
+                described = [cue for cue in clause.words if 0 <= cue.span.start - period.span.end <= 1]
+                if not any("fee" in cue.concepts or cue.light for cue in described):  # "The annual fee".
+                    yield replace(scene, statement=replace(scene.statement, value=period))
 
 
 def _preference(ruling: Ruling) -> float:

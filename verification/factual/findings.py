@@ -3,15 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from verification.binding.records import Link, Standing
+from verification.binding.wording import evidence_of
 from verification.checks.safety import as_written, is_safe
 from verification.factual.attributes import Fit
 from verification.factual.rulings import Ruling
 from verification.findings import Finding, Kind, Verdict
+from verification.parsing.comparing import Agreement
 from verification.parsing.cues import CONCEPTS
 from verification.text.spans import Span
 
 _VERDICTS = {Kind.SOURCES_DISAGREE: Verdict.UNVERIFIED, Kind.PROVISO_OMITTED: Verdict.PARTIAL}
 _ESTIMATE = 0.8
+_SAME_POINT = 0.3
 
 
 def standing(rulings: Sequence[Ruling]) -> list[Ruling]:
@@ -19,7 +23,7 @@ def standing(rulings: Sequence[Ruling]) -> list[Ruling]:
     stated = {
         member
         for r in rulings
-        if r.kind is None and r.binding.fit > Fit.FAINT
+        if r.kind in (None, Kind.PROVISO_OMITTED) and r.binding.fit > Fit.FAINT
         for member in r.facts
         if not member.items
     }
@@ -64,10 +68,18 @@ def finding_for(check: str, ruling: Ruling) -> Finding:
         proven=proven,
         probability=0.99 if proven else _ESTIMATE,
     )
+    differing = _context_at_odds(ruling) if finding.verdict.is_error else None
+    if differing:
+        finding = replace(finding, evidence=(*finding.evidence, evidence_of(differing, language)))
+    if differing and differing.comparison.agreement is Agreement.AGREES:
+        finding = replace(finding, message=language.message("facts", "context_differs", said=said, facts=facts))
     if len(ruling.edits) == 1 and len({member.text for member in ruling.facts}) == 1:
         edit = ruling.edits[0]
         return replace(
-            finding, span=edit.span, correction=as_written(inquiry, edit), safe=proven and _may_rewrite(ruling)
+            finding,
+            span=edit.span,
+            correction=as_written(inquiry, edit),
+            safe=proven and not differing and _may_rewrite(ruling),
         )
     return _with_alternatives(finding, ruling) if ruling.edits else finding
 
@@ -89,3 +101,15 @@ def _may_rewrite(ruling: Ruling) -> bool:
     special = scene.conversation.query_bag.concepts & set(CONCEPTS["groups"]) - member.bag.concepts
     sure = ruling.binding.fit is Fit.EXACT and not special and all(other.fact.source for other in ruling.facts)
     return sure and member.value is not None and is_safe(scene.inquiry, scene.statement, member.value)
+
+
+def _context_at_odds(ruling: Ruling) -> Link | None:
+    """A line of the context that gives the stated value, or a third one, where the fact gives its own."""
+    statement, true = ruling.scene.statement, ruling.facts[0].value
+    records = (record for claim in ruling.scene.inquiry.bindings.values() for record in claim.values)
+    record = next((record for record in records if record.statement is statement), None)
+    if record is None or true is None:
+        return None
+    link = record.rival if record.standing in (Standing.CONFLICT, Standing.SWAPPED) else record.match
+    known = link and link.source.statement.value
+    return link if link and known and link.cover >= _SAME_POINT and not known.relation(true).agrees else None

@@ -147,7 +147,9 @@ def _against_part(base: Ruling, member: Known, part: Clause, cues: tuple[Cue, ..
         return None
     span = _with_its_sign(span, clause)
     edits = (Edit(span, _core(part)),) if literal and part.text and _reads_on(span, clause) else ()
-    return replace(base, binding=_proven(base, member), span=span, kind=Kind.WRONG_POLARITY, edits=edits)
+    return replace(
+        base, binding=_proven(base, member), span=span, kind=Kind.WRONG_POLARITY, edits=edits or _flipped(clause)
+    )
 
 
 def _proven(base: Ruling, member: Known) -> Binding:
@@ -188,3 +190,11 @@ def _reads_on(span: Span, clause: Clause) -> bool:
 
 def _core(part: Clause) -> str:
     return marks(part.language, "only").sub("", part.text).strip(" .。")
+
+
+def _flipped(clause: Clause) -> tuple[Edit, ...]:
+    """Chinese turns 支持 round with one character, and nothing else in the clause changes."""
+    verb = next((cue for cue in clause.words if cue.is_chinese and cue.concepts == {"support"}), None)
+    if verb is None or any(negation != (verb.span.start - 1, verb.span.start) for negation in clause.negations):
+        return ()
+    return (Edit(Span(verb.span.start - len(clause.negations), verb.span.end), "不" * clause.polarity + verb.stem),)

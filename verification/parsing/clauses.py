@@ -115,17 +115,18 @@ def _cut(text: str, clause: Span, anchors: Sequence[Anchor], language: Language)
     if not marks(language, "parallel").search(text, *clause):
         values = [anchor.value for anchor in inside if anchor.value and anchor.type != "identifier"]
         for first, second in pairwise(values):
-            joints = list(marks(language, "coordination").finditer(text, first.span.end, second.span.start))
-            if joints:
-                cuts.add(joints[-1].start())
-            elif _alike(first, second) and not any(first.span.end <= cut <= second.span.start for cut in cuts):
-                cuts.add(first.span.end)
+            if not any(first.span.end <= cut <= second.span.start for cut in cuts):
+                cuts.update(_between(text, first, second, language))
     places = sorted(cut for cut in cuts if not any(a.span.start < cut < a.span.end for a in inside))
     pieces = (trimmed(text, Span(*ends)) for ends in pairwise((clause.start, *places, clause.end)))
     return (piece for piece in pieces if any(map(str.isalnum, piece.of(text))))
 
 
-def _alike(first: Value, second: Value) -> bool:
-    if isinstance(first, Quantity) and isinstance(second, Quantity):
-        return first.dimension == second.dimension != "" and second.span.start - first.span.end > 2
-    return False
+def _between(text: str, first: Value, second: Value, language: Language) -> list[int]:
+    """Where to part two values. Those side by side, as in "21:00 and 06:00", share their words."""
+    gap = Span(first.span.end, second.span.start)
+    joints = [mark.start() for mark in marks(language, "coordination").finditer(text, *gap)]
+    if first.kind == second.kind and gap.end - gap.start <= (len(" and ") if text[gap.start] == " " else 2):
+        return joints[-1:] if len(gap.of(text).strip()) == 2 and not gap.of(text).isascii() else []
+    alike = isinstance(first, Quantity) and isinstance(second, Quantity) and first.dimension == second.dimension != ""
+    return joints[-1:] or ([gap.start] if alike else [])

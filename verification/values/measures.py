@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from verification.values.quantity import Quantity
 
 _CALENDAR = frozenset({"month", "quarter", "year", "decade"})
-_CALENDAR_SLACK = Fraction(85, 1000)  # Four weeks pass for a month.
+_CALENDAR_SLACK = Fraction(9, 100)  # Four weeks pass for a month.
 _BINARY_STEPS = (Fraction(1024, 1000), Fraction(1024, 1000) ** 2, Fraction(1024, 1000) ** 3)
 _LOOSE_BOUND_REACH = Fraction(1, 5)
 _BUSINESS, _DISCOUNT = UNITS["business_day"], UNITS["折"]

@@ -32,7 +32,7 @@ class _Qualifiers:
         )
         leading = "|".join(words.words("units", "rates.leading"))
         self.leading = re.compile(
-            f"(?:{leading}|(?<![第下上前后])(?:{words.any('units', 'rates.leading_one')})(?=[天日次]))"
+            f"(?:{leading}|(?<![第下上前后])(?:{words.any('units', 'rates.leading_one')})(?=[天日次年周]|小时|个月))"
         )
 
 

@@ -23,6 +23,7 @@ _LIMITS = {
 _QUARTERS = {"半": 30, "一刻": 15, "三刻": 45}
 _RANGE = re.compile(" ?(?:[-–—~至到]|to|and) ?")
 _BARE_DAY = re.compile(f"{_DAY}(?! ?[A-Za-z一-鿿])")
+_DAY_NUMBER = re.compile("(?<![第路街道巷弄])[0-9]{1,2}号(?=[前后之能到发开当起是才，。]|$)")
 _GOES_ON = re.compile(r"[0-9〇零一二两三四五六七八九十]{1,4}(?:[-/.:][0-9]| ?[年月点时]|\.? ?[A-Za-z])")
 
 
@@ -76,7 +77,7 @@ def read_numeric_moment(text: str, start: int, words: Vocabulary, previous: obje
     if (found := patterns.year.match(text, start)) and words.before("dates", "before_date")(text, start):
         return None if words.unit.match(text, found.end()) else _moment(found, words)
     found = patterns.day.match(text, start) or patterns.ordinal_day.match(text, start)
-    if found and words.before("dates", "before_day")(text, start):
+    if found and (words.before("dates", "before_day")(text, start) or _DAY_NUMBER.match(text, start)):
         return _moment(found, words)
     if isinstance(previous, Moment) and previous.day and _RANGE.fullmatch(text, previous.span.end, start):
         found = patterns.day.match(text, start) or _BARE_DAY.match(text, start)

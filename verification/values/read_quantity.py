@@ -15,11 +15,13 @@ _VAGUE_OR_HALF = re.compile("(个半|个多|多|余|来)(?=[一-鿿])")
 _PARTS = re.compile(f"([0-9{HAN_NUMERAL}]+)分之")
 _PART_UNITS = {"百": UNITS["%"], "千": UNITS["‰"], "万": UNITS["‱"]}
 _SLASHED = re.compile(r"([1-9])/([2-9]|10)(?![0-9/])")
+_MIXED = re.compile(r"([0-9]{1,3}) ([1357]/[2348])(?![0-9/])")
 _ORDINAL = re.compile(r"(?:st|nd|rd|th)\b")
 _DASH = re.compile(r" ?(?:[-–—~]|——|--) ?")
 _CURRENCY = re.compile(r"[A-Z]{0,2}[$€£¥₹₩] ?|[A-Z]{3} ")
 _SMALLER = re.compile("零|又|,? and | ?")
 _TENTHS = re.compile("[1-9一二三四五六七八九](?![0-9一-鿿])|[一二三四五六七八九](?=[的左以])")
+_NO_FRACTION = re.compile(r"[- ](?:li[fv]e|part|past|time|way)")
 _SURE, _LIKELY, _DOUBTFUL = 1.0, 0.9, 0.6
 
 
@@ -36,7 +38,7 @@ def read_quantity(text: str, start: int, words: Vocabulary) -> Quantity | None:
 def _confidence(found: Quantity, words: Vocabulary) -> float:
     """Digits always mean a number. Words may be an article, a pronoun or part of a name."""
     figure = found.written(found.number_span)
-    if found.unit is OCCASION and figure.lower() == "once":
+    if found.unit is OCCASION and figure.lower() in ("once", "一"):
         return _DOUBTFUL
     if figure[-1:].isdigit() or any(map(str.isdigit, figure)):
         return _SURE
@@ -94,14 +96,18 @@ def _special(text: str, start: int, words: Vocabulary) -> Quantity | None:
             return _measure(_made(figure, text, words), (unit,), Span(*parts.span()), text)
         whole = parse_number(parts[1])
         return _fraction(figure.amount / whole, Span(start, figure.end), text, words) if whole else None
+    if mixed := _MIXED.match(text, start):
+        return _fraction(int(mixed[1]) + Fraction(mixed[2]), Span(*mixed.span()), text, words)
     if text[start].isdigit():
         slashed = _SLASHED.match(text, start)
         proper = slashed and int(slashed[1]) < int(slashed[2]) and text[start - 1 : start] != "/"
         return _fraction(Fraction(slashed[0]), Span(*slashed.span()), text, words) if slashed and proper else None
     if text.startswith(("半", "一半"), start):
         return _fraction(_HALF, Span(start, text.index("半", start) + 1), text, words)
-    if half := words.after("numbers", "half").match(text, start):
-        return _fraction(_HALF, Span(*half.span()), text, words)
+    if part := words.after("numbers", "fractions").match(text, start):
+        return _fraction(
+            Fraction(words.table("numbers", "fractions")[part[1].lower()]), Span(*part.span()), text, words
+        )
     if times := words.after("numbers", "times").match(text, start):
         count = words.table("numbers", "times")[times[1].lower()]
         found = _made(Figure(Fraction(count), *times.span()), text, words, plain=False)
@@ -113,8 +119,8 @@ def _special(text: str, start: int, words: Vocabulary) -> Quantity | None:
 def _fraction(amount: Fraction, span: Span, text: str, words: Vocabulary) -> Quantity:
     found = _made(Figure(amount, *span, step=Fraction(1, 100)), text, words, plain=False)
     if found.text == "一半" or not _add_unit(found, text, span.end, words):
-        found.unit = UNITS["fraction"]
-        found.confidence = 0.0 if found.text == "半" or text.startswith(("-l", " l"), span.end) else _LIKELY
+        found.unit = UNITS["fraction"] if amount < 1 else BARE
+        found.confidence = 0.0 if found.text == "半" or _NO_FRACTION.match(text, span.end) else _LIKELY
     return found
 
 

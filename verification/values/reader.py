@@ -48,14 +48,18 @@ def _is_rate_word(previous: Value, quantity: Quantity, text: str) -> bool:
     """In 一天3次 and 一次最多两片 the first words give the rate of the second."""
     gap = text[previous.span.end : quantity.span.start]
     fits = len(gap) < 9 and not re.search("[，。；;,、\n后前内]", gap) and quantity.dimension != "time"
-    return previous.text in ("一天", "一日", "一次") and fits and not getattr(previous, "per", ())
+    return (
+        previous.text in ("一天", "一日", "一次", "一年", "一小时", "一周", "一个月")
+        and fits
+        and not getattr(previous, "per", ())
+    )
 
 
 @cache
 def _starts(words: Vocabulary) -> re.Pattern[str]:
     dates = calendar(words)
     names = [*dates.months, *dates.weekdays, *words.table("dates", "times")]
-    spelled = [*words.table("numbers", "words"), *words.table("numbers", "times"), *words.words("numbers", "half")]
+    spelled = [*words.table("numbers", "words"), *words.table("numbers", "times"), *words.table("numbers", "fractions")]
     pieces = [*spelled, *words.table("numbers", "scales"), *words.words("numbers", "articles")]
     compound = "|(?<![^ ])[a-zäöü]{3,6}(?:und|hundert|tausend)" if words.language.code == "de" else ""
     return re.compile(

@@ -24,7 +24,10 @@ def restated(stated: "Quantity", known: "Quantity") -> Edit | None:
         return _with_rate(stated, known)
     if not same_figures and comparable(stated.unit, known.unit):
         converted = known_amounts(stated, stated.unit, known, known.unit)
-        if converted and all(_reads_well(amount, stated.unit, known.unit) for amount in converted):
+        if converted and all(
+            _reads_well(amount / min(stated.step, 1) if "半" in stated.text else amount, stated.unit, known.unit)
+            for amount in converted
+        ):
             return with_amounts(stated, converted, stated.unit)
     if same_figures and known.unit is not BARE and stated.unit_span:
         return with_amounts(stated, amounts, known.unit)
@@ -111,6 +114,10 @@ def _afresh(stated: "Quantity", amounts: Sequence[Fraction], unit: Unit) -> Edit
         return Edit(span, times[amounts[0]])
     if unit.symbol == "fraction":
         return Edit(span, f"{decimal_text(amounts[0] * 100)}%")
+    if "半" in stated.text and len(amounts) == 1 and amounts[0].denominator == 2 and amounts[0] > 1:
+        whole = write_like(amounts[0] - Fraction(1, 2), stated.text[0], Fraction(1), language, measured=True)
+        name = unit.name(language, amounts[0]).removeprefix("个")
+        return Edit(span, f"{whole}个半{name}" if unit.symbol in ("h", "month") else f"{whole}{name}半")
     model = "1" if stated.text[0].isdigit() or not stated.text[0].isalpha() else stated.text[0]
     figures = _dash(stated).join(write_like(a, model, Fraction(1), language, measured=True) for a in amounts)
     gap = "" if language.code == "zh" else " "
