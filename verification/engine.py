@@ -7,6 +7,7 @@ from verification.answer import Answer
 from verification.assessment import Assessment
 from verification.checks.registry import CHECKS
 from verification.checks.sifting import sift
+from verification.citations.applying import applied_articles
 from verification.corrections import corrected
 from verification.findings import Finding
 from verification.inquiry import Inquiry
@@ -26,10 +27,12 @@ def _assess_once(inquiry: Inquiry) -> Assessment:
     trace = Trace()
     anchors: list[str] = []
     chains: list[Any] = []
+    articles: list[Any] = []
     with trace.step("input_anchoring", anchors=anchors), trace.attempt("anchoring"):
         anchors += (anchor.normal for anchor in inquiry.all_anchors)
-    with trace.step("reasoning_parse", chains=chains), trace.attempt("reasoning"):
+    with trace.step("reasoning_parse", chains=chains, articles=articles), trace.attempt("reasoning"):
         chains += inquiry.reasoning.trace(inquiry.response)
+        articles += applied_articles(inquiry)
     _run_checks(inquiry, trace)
     rule_hits = sift(inquiry)
     approved = approved_answer(inquiry.answer, inquiry.knowledge.rules)

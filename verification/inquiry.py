@@ -52,7 +52,7 @@ class Inquiry:
 
     @cached_property
     def alignment(self) -> Alignment:
-        return Alignment(self.passages, self.tools.models.embedder)
+        return Alignment(self.passages, self.tools.models.embedder, self.tools.check_deadline)
 
     @cached_property
     def language(self) -> Language:

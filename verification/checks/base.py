@@ -11,6 +11,10 @@ class Check(ABC):
 
     id: ClassVar[str]  # Stored in results, so never renamed.
 
+    def applies(self, inquiry: Inquiry) -> bool:
+        """A check that does not apply is neither run nor missed."""
+        return True
+
     @abstractmethod
     def run(self, inquiry: Inquiry) -> Iterator[Outcome]:
         """A check that can run long calls `inquiry.tools.check_deadline()` as it goes."""

@@ -4,12 +4,12 @@ from verification.checks.base import Check
 from verification.findings import Chatter, Outcome
 from verification.grounding.keys import length_in_tokens
 from verification.inquiry import Inquiry
+from verification.models.chatter import SURE
 from verification.parsing.claims import Claim
 from verification.text.segments import Form
 from verification.text.spans import touching
 
 _LONGEST = 40
-_SURE = 0.75
 _RESTATED = 0.6
 
 
@@ -32,4 +32,4 @@ def _is_chatter(claim: Claim, inquiry: Inquiry) -> bool:
         return False
     if inquiry.passages and inquiry.alignment.match(claim.text).shares.max() > _RESTATED:
         return False
-    return inquiry.tools.models.chatter.chance(claim.text) > _SURE
+    return inquiry.tools.models.chatter.chance(claim.text) > SURE

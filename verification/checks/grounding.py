@@ -18,6 +18,9 @@ class GroundingCheck(Check):
 
     id = "grounding"
 
+    def applies(self, inquiry: Inquiry) -> bool:
+        return bool(inquiry.answer.context)
+
     def run(self, inquiry: Inquiry) -> Iterator[Outcome]:
         claims = open_claims(inquiry) if inquiry.passages else []
         if not claims:

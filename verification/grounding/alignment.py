@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,7 +13,6 @@ from verification.grounding.keys import is_chinese, keys, length_in_tokens, weig
 from verification.models.embedder import Embedder
 
 _INHERITED = 0.4  # What a key counts for when only the line's heading or its passage's title holds it.
-_MOST_EMBEDDED = 120
 _FOREIGN = 0.7
 
 
@@ -39,13 +38,15 @@ class Match:
 
 
 class Alignment:
-    def __init__(self, passages: Sequence[Passage], embedder: Embedder) -> None:
+    def __init__(
+        self, passages: Sequence[Passage], embedder: Embedder, check_deadline: Callable[[], None] = lambda: None
+    ) -> None:
         self.lines = [
             Placed(passage, line, length_in_tokens(line.text.removeprefix(line.parent)) + len(line.fields))
             for passage in passages
             for line in passage.lines
         ]
-        self._embedder = embedder
+        self._embedder, self._check_deadline = embedder, check_deadline
         self._own: dict[str, list[int]] = defaultdict(list)
         self._inherited: dict[str, list[int]] = defaultdict(list)
         above = {heading: keys(heading) for heading in {f"{p.passage.title} {p.line.lead}" for p in self.lines}}
@@ -81,10 +82,14 @@ class Alignment:
     def is_foreign(self, text: str) -> bool:
         return self.foreign_share(text) > _FOREIGN
 
-    def closeness(self, text: str, match: Match) -> np.ndarray:
-        """Meaning against every line. Embedding is dear, so in a long context only the likeliest lines get it."""
-        likeliest = np.argsort(-match.shares, kind="stable")[:_MOST_EMBEDDED]
-        vectors = self._embedder.embed([text, *(self.lines[index].line.text for index in likeliest)])
-        closeness = np.zeros(len(self.lines), dtype=np.float32)
-        closeness[likeliest] = np.maximum(vectors[1:] @ vectors[0], 0)
-        return closeness
+    @cached_property
+    def _vectors(self) -> np.ndarray:
+        vectors = []
+        for placed in self.lines:
+            self._check_deadline()
+            vectors.append(self._embedder.embed([placed.line.text]))
+        return np.concatenate(vectors)
+
+    def closeness(self, text: str) -> np.ndarray:
+        """Meaning against every line. It is dear, so it is kept for texts that share no script with the context."""
+        return np.asarray(np.maximum(self._vectors @ self._embedder.embed([text])[0], 0))

@@ -19,9 +19,8 @@ def select_lines(alignment: Alignment, claims: Sequence[str], query: str, budget
         return list(range(len(tokens)))
     matches = [alignment.match(claim) for claim in claims]
     appeal = _QUERY * alignment.match(query).shares + 1e-4
-    for claim, match in zip(claims, matches, strict=True):
-        if alignment.is_foreign(claim):
-            appeal += _MEANING * alignment.closeness(claim, match) ** 2
+    for claim in filter(alignment.is_foreign, claims):
+        appeal += _MEANING * alignment.closeness(claim) ** 2
     held = np.concatenate([match.held for match in matches])
     weights = np.concatenate([match.weights for match in matches])
     covered = np.zeros(len(weights), dtype=np.float32)

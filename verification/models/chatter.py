@@ -10,6 +10,7 @@ from verification.models.embedder import DIMENSIONS, Embedder
 from verification.text.words import words
 
 WEIGHTS = Path(__file__).with_name("weights") / "chatter.npy"
+SURE = 0.7  # The chance from which a sentence is set aside.
 _SLOTS = 1 << 14
 _MEANING, _WORDING = 3.0, 0.4
 

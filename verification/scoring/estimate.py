@@ -6,12 +6,14 @@ from itertools import islice
 
 import numpy as np
 
+from verification.binding.features import binding_features
 from verification.grounding.windows import CLAIM_TOKENS, batches, open_window, user_words
 from verification.inquiry import Inquiry
 from verification.models.reader import Reading
-from verification.models.scorer import Trees, chance
+from verification.models.scorer import Trees
 from verification.parsing.claims import Claim
 from verification.scoring.overlap import Overlap
+from verification.scoring.readings import reading_features
 
 _TOKENS_FOR_EACH_PASS = 3 * CLAIM_TOKENS
 
@@ -28,7 +30,7 @@ def measure(inquiry: Inquiry, claims: Sequence[Claim]) -> list[Estimate]:
     estimates = []
     for claim in claims:
         inquiry.tools.check_deadline()
-        estimates.append(Estimate(claim, overlap.measure(claim)))
+        estimates.append(Estimate(claim, overlap.measure(claim) | binding_features(inquiry.bindings[claim.span])))
     shared = {
         "answer_cover": float(np.mean([estimate.features["cover"] for estimate in estimates])),
         "answer_tokens": sum(estimate.features["tokens"] for estimate in estimates),
@@ -53,16 +55,4 @@ def read_doubtful(inquiry: Inquiry, estimates: Sequence[Estimate], triage: Trees
         for claim, place in zip(window.claims, window.places, strict=True):
             if (own := reading.within(place)).spans:
                 by_span[claim.span].reading = own
-                by_span[claim.span].features |= _reading_features(own, reading)
-
-
-def _reading_features(own: Reading, whole: Reading) -> dict[str, float]:
-    worst = int(own.wrongness.argmax())
-    return {
-        "read_worst": float(own.wrongness[worst]),
-        "read_mean": float(chance(own.wrongness).mean()),
-        "read_sum": float(chance(own.wrongness).sum()),
-        "read_conflict": float(own.conflict[worst]),
-        "read_window": whole.overall,
-        "read_lead": float(own.wrongness[worst] - whole.wrongness.max()),
-    }
+                by_span[claim.span].features |= reading_features(own, reading, inquiry.bindings[claim.span])

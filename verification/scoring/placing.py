@@ -30,9 +30,8 @@ def wrong_words(claim: Claim, reading: Reading | None) -> Span:
 
 def evidence_for(claim: Claim, inquiry: Inquiry) -> tuple[Evidence, ...]:
     alignment = inquiry.alignment
-    match = alignment.match(claim.text)
     foreign = alignment.is_foreign(claim.text)
-    scores = alignment.closeness(claim.text, match) if foreign else match.shares
+    scores = alignment.closeness(claim.text) if foreign else alignment.match(claim.text).shares
     chosen = sorted(select_lines(alignment, [claim.text], "", _QUOTED_TOKENS), key=lambda index: -scores[index])
     evidence = []
     for index in chosen[:_MOST_QUOTES]:

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -34,9 +35,7 @@ SHARES = {
     "factcg": (0.2, 0.5),
 }
 _WRONG_COPIES = 2
-_RISING = {"triage", "new_words", "new_share", "new_numbers", "new_names"} | {
-    f"read_{name}" for name in ("worst", "mean", "sum", "window", "lead")
-}
+_RISING = re.compile(r"triage|new_|read_(?!conflict)")  # More of these never makes a claim safer.
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +98,7 @@ def fit_trees(answers: Sequence[Measured], rounds: int, leaves: int) -> Trees:
         "min_data_in_leaf": 40,
         "feature_fraction": 0.5,
         "lambda_l2": 10,
-        "monotone_constraints": [int(name in _RISING) for name in names],
+        "monotone_constraints": [int(bool(_RISING.match(name))) for name in names],
         "num_threads": 1,
         "verbosity": -1,
     }
