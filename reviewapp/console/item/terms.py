@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from reviewapp.accounts.roles import Role
 from reviewapp.console.item.showing import find_answer
 from reviewapp.console.queue.onward import with_filters
-from reviewapp.feedback.proposals import gathering
+from reviewapp.feedback.proposals.gathering import propose_term
 from reviewapp.pages.access import PageRequest, page
 
 
@@ -24,7 +24,7 @@ def add_term(request: PageRequest, id: UUID) -> HttpResponse:
     """Selected words become a proposed term, and the reviewer stays on the item."""
     submission, form = find_answer(request.user, id, Role.REVIEWER), TermForm(request.POST)
     if form.is_valid() and hasattr(submission, "text"):
-        gathering.propose_term(submission, form.cleaned_data["term"], request.user)
+        propose_term(submission, form.cleaned_data["term"], request.user)
         messages.success(request, _("The term is proposed. It takes effect once a curator approves it."))
     else:
         messages.error(request, _("Select a name of at most 100 characters."))

@@ -26,7 +26,7 @@ def rows_for(ids: Sequence[UUID], grouped_from: ReviewQuerySet | None) -> list[R
     times: dict[str, int] = {}
     if grouped_from is not None:
         repeats = grouped_from.filter(mistake__in=[review.mistake for review in found.values()])
-        times = dict(repeats.values_list("mistake").annotate(Count("*")))
+        times = dict(repeats.values_list("mistake").annotate(times=Count("*")))
     return [Row(found[pk], times.get(found[pk].mistake, 1)) for pk in ids]
 
 

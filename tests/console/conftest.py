@@ -1,0 +1,1 @@
+from tests.console.fixtures import add_fact, provider, signed_in, wrong  # noqa: F401
