@@ -18,8 +18,10 @@ _ADOPTION = re.compile(
 _DAY = r"[\d〇一二三四五六七八九十 ]{4,6}年[^,，。;；]{3,10}日"
 _ENGLISH_DAY = r"\d\d? \w+ \d{4}|\w+ \d\d?, \d{4}|\d{4}-\d\d-\d\d"
 _EFFECT = re.compile(
-    rf"(?P<day>{_DAY}) ?起? ?(?:施行|实施|生效|执行)(?![的后前之])|(?:生效|施行|实施)日期:? ?(?P<labelled>{_DAY}|[\d/-]{{8,10}})"
-    rf"|(?i:shall apply from|(?:enters?|comes?) into force on|takes? effect on|effective(?: date| from| as of| on)?:?) (?P<english>{_ENGLISH_DAY})"  # noqa: E501
+    rf"(?P<day>{_DAY}) ?起? ?(?:施行|实施|生效|执行)(?![的后前之])"
+    rf"|(?:生效|施行|实施)日期:? ?(?P<labelled>{_DAY}|[\d/-]{{8,10}})"
+    rf"|(?i:shall apply from|(?:enters?|comes?) into force on|takes? effect on|effective(?: date| from| as of| on)?:?)"
+    rf" (?P<english>{_ENGLISH_DAY})"
 )
 _REPEAL = re.compile(r"[^。\n]*(?:同时|即行|一并)废止")
 _REPEALED_TITLE = re.compile(r"《((?:[^《》]|《[^《》]*》)+)》")

@@ -11,7 +11,8 @@ from verification.knowledge.catalogue import is_title
 _FRONT = 30  # Blocks.
 _LONGEST = 300
 _VERSION_IN_NAME = re.compile(
-    r"[\s_-]*(?:[(（]\s*(?:(?:19|20)\d\d[^()（）]{0,10}|\d)[)）]|(?<=[\s_-])[vV]\d[\d.]*|(?<=[_\s-])(?:19|20)\d\d-?\d\d-?\d\d)$"
+    r"[\s_-]*(?:[(（]\s*(?:(?:19|20)\d\d[^()（）]{0,10}|\d)[)）]|(?<=[\s_-])[vV]\d[\d.]*"
+    r"|(?<=[_\s-])(?:19|20)\d\d-?\d\d-?\d\d)$"
 )
 _SHORT_TITLE = re.compile(
     r"(?:\(|may be cited as the [\"“]?)((?:[A-Z][\w-]+ (?:(?:and|of|on) )?){1,7}(?:Regulation|Act|Directive|Code))[)\"”.]"

@@ -1,9 +1,11 @@
+from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
 
 from verification.checks.base import Check
 from verification.citations.cited import Cited, version_named
 from verification.citations.judging import judge
-from verification.citations.quotations import Manner
+from verification.citations.quotations import attribution
 from verification.citations.reading import Citation
 from verification.citations.reports import Reporter
 from verification.citations.standing import Standing, lapsed
@@ -12,6 +14,7 @@ from verification.citations.vocabulary import words
 from verification.findings import Finding, Outcome
 from verification.inquiry import Inquiry
 from verification.knowledge.catalogue import version_at
+from verification.text.spans import Span
 
 _AROUND = 14  # Characters on each side of a citation in which the answer may deny it.
 
@@ -22,17 +25,17 @@ class CitationCheck(Check):
     id = "citations"
 
     def run(self, inquiry: Inquiry) -> Iterator[Outcome]:
-        report = Reporter(self.id, inquiry)
+        report, waiting = Reporter(self.id, inquiry), deque(inquiry.citations)
         standing = Standing(report)
-        for citation in inquiry.citations:
+        while waiting:
             inquiry.tools.check_deadline()
+            citation = waiting.popleft()
             if _is_denied(citation, inquiry.response.normal):
                 continue
             findings = list(standing.judge(citation))
             yield from findings
-            is_checkable = citation.locators or (citation.words and citation.words.manner is Manner.QUOTED)
-            if not findings and citation.source.versions and is_checkable:
-                yield from (weighed(outcome, report) for outcome in _against_text(report, citation))
+            if not findings and citation.source.versions and citation.is_exact:
+                yield from (weighed(outcome, report) for outcome in _against_text(report, citation, waiting))
 
 
 def _is_denied(citation: Citation, text: str) -> bool:
@@ -44,11 +47,16 @@ def _is_denied(citation: Citation, text: str) -> bool:
     return bool(near or words("absent").match(after.lstrip()))
 
 
-def _against_text(report: Reporter, citation: Citation) -> Iterator[Outcome]:
+def _against_text(report: Reporter, citation: Citation, waiting: deque[Citation]) -> Iterator[Outcome]:
     source, day = citation.source, report.inquiry.tools.as_of
     named = version_named(source, day) or (source.versions[-1] if lapsed(source, day) else None)
     work = named or version_at(source.versions, day)
-    for outcome in judge(report, Cited(citation, work, report.inquiry.knowledge.library)):
+    cited, text = Cited(citation, work, report.inquiry.knowledge.library), report.inquiry.response
+    while waiting and cited.recites(text.normal, waiting[0]):
+        waiting.popleft()
+        room = Span(citation.span.start, waiting[0].span.start if waiting else len(text.normal))
+        cited.citation = replace(citation, words=attribution(text, citation.span, citation.sentence, room))
+    for outcome in judge(report, cited):
         if not named and isinstance(outcome, Finding) and outcome.verdict.is_error:
             message = report.say("version_not_held", source=report.source(work.title))
             yield report.doubt(source.span, message, *outcome.evidence)

@@ -9,6 +9,7 @@ from verification.checks.context import ContextCheck
 from verification.checks.facts import FactsCheck
 from verification.checks.forbidden import ForbiddenCheck
 from verification.checks.grounding import GroundingCheck
+from verification.checks.library import LibraryCheck
 from verification.checks.mistakes import MistakesCheck
 from verification.checks.query_anchors import QueryAnchorsCheck
 from verification.checks.weekdays import WeekdaysCheck
@@ -17,6 +18,7 @@ from verification.checks.weekdays import WeekdaysCheck
 CHECKS: tuple[Check, ...] = (
     FactsCheck(),
     CitationCheck(),
+    LibraryCheck(),
     QueryAnchorsCheck(),
     ArithmeticCheck(),
     WeekdaysCheck(),

@@ -49,7 +49,7 @@ def _judge(text: str, values: Sequence[Value], difference: Difference) -> Altera
     said, written = _touching(values, difference.said), _touching(difference.article.values, difference.written)
     if said and written and (_inside(said, difference.said) or _inside(written, difference.written)):
         if not said.relation(written).agrees and symbols_of(said.text) != symbols_of(written.text):
-            return _other_value(said, written, difference)
+            return _other_value(said, written, difference) or _other_words(text, difference)
         if _bound(said) == _bound(written) and said.span.covers(difference.said):
             return None
     return _other_words(text, difference)
@@ -68,11 +68,12 @@ def _bound(value: Value) -> object:
     return value.bound if isinstance(value, Quantity) else None
 
 
-def _other_value(said: Value, written: Value, difference: Difference) -> Alteration:
-    in_digits = [any(map(str.isdigit, value.text)) for value in (said, written)]
-    edit = said.restate(written) if in_digits[0] or in_digits[1] else None
-    span, right = edit or (said.span, difference.article.text.quote(written.span))
-    return Alteration(Kind.WRONG_VALUE, span, right, difference, written)
+def _other_value(said: Value, written: Value, difference: Difference) -> Alteration | None:
+    """Between two spelled-out figures, the article's own words are the correction."""
+    if said.kind == written.kind and not any(map(str.isdigit, said.text + written.text)):
+        return Alteration(Kind.WRONG_VALUE, said.span, difference.article.text.quote(written.span), difference, written)
+    edit = said.restate(written)
+    return Alteration(Kind.WRONG_VALUE, edit.span, edit.text, difference, written) if edit else None
 
 
 @cache

@@ -7,6 +7,7 @@ from functools import cached_property
 from verification.citations.books import Article, Book, open_book
 from verification.citations.locators import Locator
 from verification.citations.reading import Citation
+from verification.citations.skeleton import symbols_of
 from verification.citations.sources import Source
 from verification.knowledge.catalogue import version_at
 from verification.knowledge.library import Library, Work
@@ -17,11 +18,15 @@ def version_named(source: Source, day: date) -> Work | None:
     current = version_at(source.versions, day)
     if source.year:
         named = [work for work in source.versions if source.year in f"{work.version} {work.adopted} {work.title}"]
-        named = named or [work for work in source.versions if str(work.valid_from).startswith(source.year)]
+        named = named or [work for work in source.versions if _took_effect_in(work, int(source.year))]
         return current if current in named else named[-1] if named else None
     if source.former:
         return next(iter(reversed(source.versions[: source.versions.index(current)])), None)
     return current
+
+
+def _took_effect_in(work: Work, year: int) -> bool:
+    return work.valid_from.year == year if work.valid_from else bool(work.adopted and work.adopted.year == year - 1)
 
 
 @dataclass
@@ -44,6 +49,14 @@ class Cited:
     @property
     def missing(self) -> list[Locator]:
         return [locator for locator in self.citation.locators if not self.book.numbered(locator.key)]
+
+    def recites(self, text: str, other: Citation) -> bool:
+        """Whether a later citation is only this article's own cross-reference, repeated with no quotation marks."""
+        said = self.citation.words
+        if not (said and said.rest and other.span.start <= said.rest.end):
+            return False
+        around = symbols_of(text[max(said.span.start, other.span.start - 3) : other.span.end + 2])
+        return any(around in article.skeleton.symbols for article in self.articles)
 
     def in_other_versions(self) -> list["Cited"]:
         others = (work for work in reversed(self.citation.source.versions) if work != self.work)

@@ -35,11 +35,13 @@ class Content:
 
     def _of_quoted(self, piece: Piece) -> Iterator[Finding]:
         changes = list(alterations(self.text, self.report.values_in(piece.span), piece))
-        is_swap = changes and all(change.kind is not Kind.MISQUOTED for change in changes)
-        if piece.share >= _RECOGNISED or (is_swap and piece.held > 1):
+        only_swaps = changes and all(change.kind is not Kind.MISQUOTED for change in changes)
+        if (only_swaps and piece.held > 1) or (piece.share >= _RECOGNISED and len(changes) == 1):
             yield from (self._altered(change, piece, exact=True) for change in changes)
-        elif piece.size >= _SHORTEST_SENTENCE:
+        elif piece.share < _RECOGNISED and piece.size >= _SHORTEST_SENTENCE:
             yield self.not_held(piece.span, piece.article)
+        elif changes and piece.share >= _RECOGNISED:  # Reworded: no single swap would mend it.
+            yield self.not_held(Span(changes[0].span.start, changes[-1].span.end), piece.article, proven=False)
 
     def of_paraphrase(self, wording: Wording) -> list[Finding]:
         return [

@@ -79,7 +79,7 @@ def _words(
             yield content.not_held(said.span, article, proven=False)
         elif bears_out(inquiry, statement, articles):
             yield Support(report.check, whole, (evidence(cited.work, article),), proven=False, doubt=0.15)
-    elif bears_out(inquiry, statement, articles):
+    elif (translated or own.share >= _UNRELATED) and bears_out(inquiry, statement, articles):
         yield Support(report.check, whole, (evidence(cited.work, article, own.source, own.share),), False, 0.15)
 
 

@@ -21,7 +21,7 @@ from verification.values.numerals import chinese_numeral
 _CANDIDATES = 4
 _SHORTEST_PROOF = 12  # Symbols. Fewer may stand in two articles by chance.
 _CLOSER = 0.05
-_PARAPHRASED, _CLEAR_LEAD, _CLEAR_RATIO = 0.3, 0.15, 1.35
+_PARAPHRASED, _CLEAR_LEAD, _CLEAR_RATIO = 0.3, 0.22, 1.35
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +71,7 @@ class Numbering:
             return None
         near = [other for other in others if shares[other] >= 0.8 * shares[others[0]]]
         laid = sorted((lay_against(self.text, said.span, [other]) for other in near), key=_fit, reverse=True)
-        if _is_closer(laid[0], own, said):
+        if _is_closer(laid[0], own, said) and (laid[0].exact or not own or own.share < NEARLY):
             rivals = [wording.main.article for wording in laid if _fit(wording) == _fit(laid[0])]
             return self._renumber(laid[0], rivals, proven=True)
         mine = max((shares.get(article, 0) for article in self.cited.articles), default=0)
@@ -89,7 +89,11 @@ class Numbering:
     def _renumber(self, wording: Wording, rivals: list[Article], *, proven: bool) -> Finding:
         report, citation, article = self.report, self.cited.citation, wording.main.article
         first, span = citation.locators[0], Span(citation.locators[0].span.start, citation.locators[-1].span.end)
-        message = report.say("misnumbered", place=report.place(self.cited.work, article), cited=report.quote(span))
+        message = report.say(
+            "misnumbered" if proven else "resembles",
+            place=report.place(self.cited.work, article),
+            cited=report.quote(span),
+        )
         shown = [evidence(self.cited.work, article, wording.source, wording.share), *self._cited_evidence()]
         numbers = [as_written(report.inquiry, Edit(span, first.renumbered(self.text, a.section.key))) for a in rivals]
         single = len(rivals) == len(citation.locators) == 1
@@ -152,7 +156,7 @@ def _fit(wording: Wording) -> tuple[bool, float]:
 
 
 def _least_share(said: Attribution) -> float:
-    return 0.6 if said.manner is Manner.QUOTED else 0.4
+    return 0.75 if said.manner is Manner.QUOTED else 0.42
 
 
 def _is_closer(other: Wording, own: Wording | None, said: Attribution | None) -> bool:

@@ -29,7 +29,9 @@ def omitted_proviso(article: Article, used: Span, answer: np.ndarray) -> Span | 
     for sentence in (*drawn_on, *same_paragraph):
         proviso = _proviso_in(normal, sentence, opening_only=sentence not in drawn_on)
         if proviso and share_in(proviso.of(normal), answer) < _MENTIONED:
-            return proviso
+            opens_list = proviso.of(normal).endswith(":")
+            ends = (start - 1 for start in article.paragraphs if start > proviso.end)
+            return Span(proviso.start, next(ends, len(normal))) if opens_list else proviso
     return None
 
 

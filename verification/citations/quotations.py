@@ -26,12 +26,13 @@ class Attribution:
 
 
 _CLOSING = {"“": "”", "「": "」", "『": "』", '"': '"', "＂": "＂", "”": "”", "‘": "’"}
+_MARK = re.compile("[\"'」』「『]")
 _SHORTEST_QUOTATION, _SHORTEST_STATEMENT = 7, 3  # In symbols. A shorter quotation is a term.
 _LONGEST_QUOTATION = 6_000
 _CAPTION = re.compile(r" ?(?:【[^】\n]{1,40}】|\([^()\n]{2,60}\)(?<![一二三四五六七八九十\d]\))|\[[^\]\n]{1,40}\])")
 _OWN_NUMBER = re.compile(r"(?:第[\d零一二三四五六七八九十百千]+条(?:之.)?|Article \d+\.?)[ :]*")
 _TOPIC = re.compile(
-    r"(?:关于|对于?|有关)[^，。,:\n]{1,30}?(?=的?(?:[作做]出?了?)?(?:明确|如下)?的?规定)(?:[作做]出?了?)?"
+    r"(?:关于|对于?|有关)[^，。,:\n\"]{1,30}?(?=的?(?:[作做]出?了?)?(?:明确|如下)?的?规定)(?:[作做]出?了?)?"
 )
 _LIST = re.compile(r"(?:\s*\n\s*(?:[-*•>]|\(?[\d一二三四五六七八九十a-z]{1,2}[.)、])[^\n]*)+")
 _BLOCK_QUOTE = re.compile(r"(?<=\n)>[^\n]*(?:\n>[^\n]*)*")
@@ -67,7 +68,8 @@ def attribution(text: Text, citation: Span, sentence: Span, room: Span) -> Attri
     if len(symbols_of(said.of(normal))) < _SHORTEST_STATEMENT or normal[start] in "。.;；)":
         return _preceding(normal, citation, sentence, room)
     drawn = word_before(normal, citation.start, "citing") and ":" not in bridge["pause"]
-    opens = citation.start - sentence.start < 8 or bridge["saying"]
+    qualifies = bridge[0].endswith("的")  # 第五条规定的情形 names a thing, and says nothing of it.
+    opens = (citation.start - sentence.start < 8 or bridge["saying"]) and not qualifies
     line_end = normal.find("\n\n", said.end, room.end)
     rest = Span(said.end, room.end if line_end < 0 else line_end)
     return Attribution(said, Manner.RECITED if opens and not drawn else Manner.APPLIED, rest)
@@ -85,23 +87,25 @@ def _quotation(text: Text, start: int) -> Span | None:
         return Span(_past_caption(normal, start + len(block[0]) - len(block[0].lstrip('> "'))), block.end())
     if start >= len(normal) or not (closing := _CLOSING.get(opening := text.original[text.origins[start]])):
         return None
-    depth, end = 1, None
-    for mark in re.compile("[\"'」』「『]").finditer(normal, start + 1, start + _LONGEST_QUOTATION):
+    end = _closed_at(text, start, opening, closing)
+    span = trimmed(normal, Span(min(_past_caption(normal, start + 1), end), end))
+    return span if len(symbols_of(span.of(normal))) >= _SHORTEST_QUOTATION else None
+
+
+def _closed_at(text: Text, start: int, opening: str, closing: str) -> int:
+    """Where the marks do not balance, at the first closing one, else at the end of the paragraph."""
+    normal, depth, closings = text.normal, 1, []
+    for mark in _MARK.finditer(normal, start + 1, start + _LONGEST_QUOTATION):
         written = text.original[text.origins[mark.start()]]
         # Each paragraph of a long quotation opens it again, and models mix straight and curly marks.
         if written == closing or (written in '"”' and opening in '"“'):
             depth -= 1
+            closings.append(mark.start())
         elif written == opening and normal[mark.start() - 1] != "\n":
             depth += 1
         if not depth:
-            end = mark.start()
-            break
-    if end is None:
-        end = min(
-            place for place in (normal.find('"', start + 1), normal.find("\n\n", start), len(normal)) if place > 0
-        )
-    span = trimmed(normal, Span(min(_past_caption(normal, start + 1), end), end))
-    return span if len(symbols_of(span.of(normal))) >= _SHORTEST_QUOTATION else None
+            return mark.start()
+    return min(place for place in (*closings, normal.find("\n\n", start), len(normal)) if place > 0)
 
 
 def _statement(normal: str, start: int, limit: int) -> Span:

@@ -9,6 +9,7 @@ from verification.citations.locators import Locator, find_locators
 from verification.citations.quotations import Attribution, Manner, attribution
 from verification.citations.sources import Source
 from verification.citations.vocabulary import word_before, words
+from verification.knowledge.catalogue import title_key
 from verification.text.normalise import Text
 from verification.text.spans import Span
 
@@ -31,6 +32,11 @@ class Citation:
     sentence: Span
     named: bool = True  # The source stands beside the number, or a word such as 该法 points to it.
     words: Attribution | None = None
+
+    @property
+    def is_exact(self) -> bool:
+        """It gives a number or a quotation, rather than only a title."""
+        return bool(self.locators or (self.words and self.words.manner is Manner.QUOTED))
 
 
 def read_citations(
@@ -72,7 +78,7 @@ def _candidates(
     text: str, sources: Sequence[Source], sentences: Sequence[Span], asked: Source | None
 ) -> Iterator[Citation]:
     starts = [source.span.start for source in sources]
-    used = set()
+    used, works = set(), len({title_key(source.name) for source in sources})
     for group in find_locators(text):
         span = Span(group[0].span.start, group[-1].span.end)
         place = bisect_right(starts, span.start)
@@ -84,7 +90,8 @@ def _candidates(
         elif before and _TITLE_THEN_NUMBER.fullmatch(text, before.span.end, span.start):
             source = before
         else:
-            yield from _carried(text, group, span, before or asked, sentences)
+            alone = bool(before) and works == 1 and bool(re.compile(r'的?规定|[:，,]? ?"').match(text, span.end))
+            yield from _carried(text, group, span, before or asked, sentences, alone)
             continue
         used.add(source.span)
         whole = Span(min(span.start, source.span.start), max(span.end, source.span.end))
@@ -93,8 +100,9 @@ def _candidates(
 
 
 def _carried(
-    text: str, group: tuple[Locator, ...], span: Span, source: Source | None, sentences: Sequence[Span]
+    text: str, group: tuple[Locator, ...], span: Span, source: Source | None, sentences: Sequence[Span], alone: bool
 ) -> Iterator[Citation]:
+    """`alone` says that the answer names no other work, and that the number is given as an authority."""
     owner = re.compile(r" (?:of|in) ").match(text, span.end)
     if not source or span.start - source.span.end > _FARTHEST_CARRY or word_before(text, span.start, "own_work"):
         return
@@ -104,7 +112,7 @@ def _carried(
         _PAUSE.search(text, max(0, span.start - 2), span.start) or word_before(text, span.start, "carrying")
     ):
         return
-    yield Citation(source, group, span, _sentence(text, span, sentences), named=bool(pronoun))
+    yield Citation(source, group, span, _sentence(text, span, sentences), named=bool(pronoun) or alone)
 
 
 def _sentence(text: str, span: Span, sentences: Sequence[Span]) -> Span:

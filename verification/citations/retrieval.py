@@ -18,7 +18,7 @@ _SECTIONS = 3
 _HITS = 5
 _PASSAGE_TOKENS, _EXCERPT_TOKENS = 100, 300
 _MOST_EMBEDDED = 60
-_CLOSE_IN_MEANING = 0.45
+_CLOSE_IN_WORDS, _CLOSE_IN_MEANING = 0.5, 0.45
 
 
 def in_work(statement: str, book: Book) -> list[Article]:
@@ -27,7 +27,19 @@ def in_work(statement: str, book: Book) -> list[Article]:
     return [article for article, share in islice(shares.items(), _SECTIONS) if share >= best / 2]
 
 
-def by_meaning(statement: str, work: Work, inquiry: Inquiry) -> list[Article]:
+def relevant(statement: str, work: Work, inquiry: Inquiry) -> list[Article]:
+    """The subject's own name is in no way telling within its leaflet, and its embedding is wanted only if words fail."""
+    text = statement
+    for match in reversed(inquiry.knowledge.catalogue.subjects.find(statement)):
+        text = f"{text[: match.span.start]} {text[match.span.end :]}"
+    book = open_book(work, inquiry.knowledge.library)
+    by_words = in_work(text, book)
+    if by_words and share_in(text, grams_of(by_words[0].skeleton.symbols)) >= _CLOSE_IN_WORDS:
+        return by_words
+    return list(dict.fromkeys((*by_words, *_by_meaning(text, work, inquiry))))
+
+
+def _by_meaning(statement: str, work: Work, inquiry: Inquiry) -> list[Article]:
     """Nothing until the work's embeddings have been made."""
     library, hits = inquiry.knowledge.library, []
     for document in work.documents:

@@ -58,6 +58,19 @@ class Skeleton:
                 places += [(start, end)] * len(_symbols(token))
         return places
 
+    def clause_around(self, first: int, stop: int) -> tuple[int, int]:
+        """These symbols, and those on each side as far as the next punctuation."""
+
+        def is_joined(index: int) -> bool:
+            gap = Span(self._places[index - 1][1], self._places[index][0]).shifted(self.span.start)
+            return not gap.of(self.text).strip(" -")
+
+        while first and is_joined(first):
+            first -= 1
+        while stop < len(self.symbols) and is_joined(stop):
+            stop += 1
+        return first, stop
+
     def place(self, first: int, stop: int) -> Span:
         """Where these symbols stand in the text. With none, the point before `first`."""
         if first == stop:

@@ -19,9 +19,11 @@ _BRACKETED = re.compile(r"《((?:[^《》\n]|《[^《》\n]{1,60}》){1,120})》
 _VOLUME = re.compile(r"\([一二三四五六七八九十]{1,2}\)")
 _YEAR = r"((?:19|20)\d\d)"
 _EDITION_AFTER = re.compile(
-    rf" ?\((?:[^()]{{0,12}}?{_YEAR}[^()]{{0,20}}|以下[^()]{{1,30}}|试行|[A-Z]{{2,8}})\)|,? (?:of )?{_YEAR}\b|{_YEAR}年?(?:修订|修正|版)+本?"
+    rf" ?\((?:[^()]{{0,12}}?{_YEAR}[^()]{{0,20}}|(?:以下|简称|下称)[^()]{{1,30}}|试行|[A-Z]{{2,8}})\)"
+    rf"|,? (?:of )?{_YEAR}\b|{_YEAR}年?(?:修订|修正|版)+本?"
 )
 _EDITION_BEFORE = re.compile(rf"{_YEAR}(?:年(?:新?(?:修订|修正|修改|颁布|通过|施行|实施)后?)?版?的?|版的?| )$")
+_SHORT_NAME = re.compile(r"称[:\"《]*([^\"《》()]+)")
 _PREFIX = re.compile("中华人民共和国$")
 _WORD_BEFORE = re.compile(r"(?:[一-鿿]|\b[A-Z][\w']* )$")
 _GOES_ON = re.compile("实施|施行|司法解释|解释|修正案|草案")
@@ -40,7 +42,22 @@ class Source:
 
 def find_sources(text: str, anchors: Sequence[Anchor], knowledge: Knowledge, day: date) -> list[Source]:
     found = [*_bracketed(text), *sorted(_bare(text, anchors, knowledge), key=lambda s: s.span.start - s.span.end)]
-    return [_resolved(_with_edition(source, text), text, knowledge, day) for source in without_overlaps(found)]
+    # An edition in brackets may name the work again: 《X法》(以下简称《Y法》).
+    whole = without_overlaps(_with_edition(source, text) for source in without_overlaps(found))
+    return list(_with_short_names([_resolved(source, text, knowledge, day) for source in whole], text))
+
+
+def _with_short_names(sources: Sequence[Source], text: str) -> Iterator[Source]:
+    """A bare 《解释》, or a name given in brackets after a title, stands for that title."""
+    meanings: dict[str, Source] = {}
+    for source in sources:
+        if meant := meanings.get(source.name):
+            yield replace(meant, span=source.span)
+        elif not words("kinds", "titles").fullmatch(source.name):
+            given = _SHORT_NAME.findall(text, *source.span)
+            kinds = [kind[0] for kind in words("kinds", "titles").finditer(source.name)][-1:]
+            meanings |= dict.fromkeys((*given, *kinds), source)
+            yield source
 
 
 def _bracketed(text: str) -> Iterator[Source]:
@@ -71,9 +88,10 @@ def _bare(text: str, anchors: Sequence[Anchor], knowledge: Knowledge) -> Iterato
     for span in named:
         prefix = _PREFIX.search(text, max(0, span.start - 7), span.start)
         yield Source(Span(prefix.start() if prefix else span.start, span.end), span.of(text))
-    ends = {span.end for span in named}
+    ends, endings = {span.end for span in named}, {span.end for span in known}
     for span in _guessed(text):
-        if span.end not in ends:
+        is_set_off = text[span.start].isascii() or word_before(text, span.start, "citing")
+        if span.end not in ends and (is_set_off or span.end not in endings):
             yield Source(span, span.of(text))
 
 

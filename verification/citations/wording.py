@@ -112,10 +112,18 @@ def _matching(said: str, written: str) -> list[Match]:
         start = max(0, found.dest_start - margin)
         matcher = SequenceMatcher(None, said, written[start : found.dest_end + margin], autojunk=False)
         blocks = _telling([Match(a, b + start, size) for a, b, size in matcher.get_matching_blocks()[:-1]])
-        best = max(best, blocks, key=_total)
+        best = max(best, _tightened(blocks, written), key=_total)
         if _total(best) >= _CLOSE_ENOUGH * len(said):
             break
     return best
+
+
+def _tightened(blocks: list[Match], written: str) -> list[Match]:
+    """Opening words that the article has twice belong with the rest, not at their first place."""
+    if len(blocks) < 2:
+        return blocks
+    first, second, *rest = blocks
+    return [first._replace(b=written.rfind(written[first.b : first.b + first.size], 0, second.b)), second, *rest]
 
 
 def _total(blocks: Sequence[Match]) -> int:
@@ -135,11 +143,12 @@ def _telling(blocks: list[Match]) -> list[Match]:
 
 
 def _differences(said: Skeleton, article: Article, blocks: list[Match]) -> Iterator[Difference]:
-    """Words that differ at either end of the sentence face as many of the article's."""
+    """Words that differ at either end of the sentence face as many of the article's, within its clause."""
     source, size, first, last = article.skeleton, len(said.symbols), blocks[0], blocks[-1]
     left_over = size - last.a - last.size
-    opening = Match(0, max(0, first.b - first.a), 0)
-    closing = Match(size, min(len(source.symbols), last.b + last.size + left_over), 0)
+    start, stop = source.clause_around(first.b, last.b + last.size)
+    opening = Match(0, max(start, first.b - first.a), 0)
+    closing = Match(size, min(stop, last.b + last.size + left_over), 0)
     for one, other in pairwise((opening, *blocks, closing)):
         mine, theirs = (one.a + one.size, other.a), (one.b + one.size, other.b)
         if mine[0] < mine[1] or theirs[0] < theirs[1]:

@@ -128,8 +128,11 @@ class Catalogue:
 
     @cached_property
     def subjects(self) -> Dictionary:
-        """Finds what works are about. A term's aliases are not needed to match, so `type` holds the work's name."""
+        """Finds what works are about. Each term's `type` is a name of its work."""
         return Dictionary(Term(subject, name) for name in self._titles_by_name for subject in subjects_in(name))
+
+    def has_subject(self, work: Work) -> bool:
+        return any(map(subjects_in, (work.title, *work.aliases)))
 
     def versions(self, name: str) -> Versions:
         """Nothing if no work has this name, or if several share it."""

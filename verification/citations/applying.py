@@ -1,0 +1,28 @@
+"""Where an answer applies an article to the user's case, what the article asks for."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from verification.citations.cited import Cited, version_named
+from verification.citations.provisos import conditions
+from verification.citations.reports import label_of
+from verification.citations.vocabulary import words
+from verification.citations.wording import lay_against
+from verification.inquiry import Inquiry
+
+_MOST_CITATIONS = 10
+
+
+def applied_articles(inquiry: Inquiry) -> Iterator[dict[str, Any]]:
+    """For the reviewer only: a query may establish a condition in other words, so none of this is a finding."""
+    text, query = inquiry.response.normal, inquiry.query.normal
+    if not (query and inquiry.knowledge.catalogue and words("applying").search(text)):
+        return
+    for citation in [c for c in inquiry.citations if c.locators and c.source.versions][:_MOST_CITATIONS]:
+        work = version_named(citation.source, inquiry.tools.as_of)
+        for article in Cited(citation, work, inquiry.knowledge.library).articles[:1] if work else ():
+            wording = lay_against(text, citation.words.span, [article]) if citation.words else None
+            used = wording.source if wording and wording.pieces else None
+            listed = [{"text": clause, "established": met} for clause, met in conditions(article, used, query)]
+            if work and listed:
+                yield {"source": work.title, "section": label_of(article), "conditions": listed}
