@@ -1,8 +1,7 @@
-PYTHON ?= $(shell command -v python3.11 || command -v python3)
+PYTHON ?= python$(shell cat .python-version)
 BIND ?= 127.0.0.1:8000
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --disable-pip-version-check
-TORCH := torch==2.13.0
 
 .PHONY: run demo test lint wheel install
 
@@ -27,15 +26,13 @@ wheel: .venv/.installed-dev
 install: .venv/.installed
 
 $(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=…")'
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 14) and "Python 3.14 or later is needed: make PYTHON=…")'
 	$(PYTHON) -m venv .venv
 
-# On Linux, PyPI's PyTorch brings gigabytes of CUDA that nothing here uses. So take a copy that is at hand, or else the
-# CPU build from PyTorch's own index, and only then PyPI's.
+# On Linux, PyPI's PyTorch brings gigabytes of CUDA that nothing here uses. So take the CPU build from PyTorch's own
+# index where it can be reached.
 .venv/.installed: pyproject.toml | $(BIN)/python
-	$(PIP) --quiet --no-deps --no-index $(TORCH) 2>/dev/null \
-		|| $(PIP) --no-deps --retries 0 --index-url https://download.pytorch.org/whl/cpu $(TORCH) \
-		|| true
+	-$(PIP) --no-deps --retries 0 --index-url https://download.pytorch.org/whl/cpu torch
 	$(PIP) --editable .
 	touch $@
 

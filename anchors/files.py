@@ -55,7 +55,7 @@ def find_files(paths: Iterable[Path], opened: ExitStack, problems: list[Problem]
                 yield from _members(name, opened.enter_context(zipfile.ZipFile(path)))
             except Unreadable as error:
                 problems.append(Problem(name, str(error)))
-            except (OSError, ValueError, NotImplementedError, zipfile.BadZipFile):
+            except OSError, ValueError, NotImplementedError, zipfile.BadZipFile:
                 problems.append(Problem(name, _("this zip is damaged")))
 
 

@@ -14,11 +14,11 @@ _LARGEST_OVERLAY = 2_000
 class Listed(tuple[Any, ...]):
     """Records of a kind that is few enough to index afresh on every change."""
 
-    def overlaid(self, changed: Iterable[Any], removed: Iterable[str]) -> "Listed":
+    def overlaid(self, changed: Iterable[Any], removed: Iterable[str]) -> Listed:
         gone = set(removed)
         return Listed((*(record for record in self if record.reference not in gone), *changed))
 
-    def joined(self, other: "Listed") -> "Listed":
+    def joined(self, other: Listed) -> Listed:
         return Listed((*self, *other))
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.db import transaction
@@ -10,12 +9,11 @@ from django.db.models import QuerySet
 
 from anchors.models import ENTRY_MODELS, Entry, Revision
 
-T = TypeVar("T")
 _BATCH = 900
 _LONGEST_REASON = 100  # Of a history row; the revision keeps it whole.
 
 
-def batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
+def batches[T](items: Sequence[T]) -> Iterator[Sequence[T]]:
     return (items[start : start + _BATCH] for start in range(0, len(items), _BATCH))
 
 

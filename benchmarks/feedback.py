@@ -49,7 +49,7 @@ def server() -> Iterator[httpx.Client]:
             process.wait()
 
 
-def _wait_until_ready(api: httpx.Client, url: str, process: "subprocess.Popen[bytes]") -> None:
+def _wait_until_ready(api: httpx.Client, url: str, process: subprocess.Popen[bytes]) -> None:
     status = None
     while process.poll() is None and status != httpx.codes.INTERNAL_SERVER_ERROR:
         with suppress(httpx.TransportError):

@@ -15,11 +15,11 @@ from verification.findings import Outcome
 from verification.grounding.alignment import Alignment
 from verification.knowledge.base import Knowledge
 from verification.parsing.claims import Claim, parse_claims
+from verification.parsing.statements import Statement, parse_sentence, parse_statements
 from verification.reasoning.at_hand import AtHand
 from verification.reasoning.discourse import Discourse
 from verification.reasoning.reading import Reasoning
 from verification.request_fields import request_fields
-from verification.parsing.statements import Statement, parse_sentence, parse_statements
 from verification.text.languages import Language, detect
 from verification.text.normalise import Text, normalise
 from verification.text.spans import Span

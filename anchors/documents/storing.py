@@ -30,7 +30,7 @@ class NewDocument:
     pdf: bytes | None
 
     @classmethod
-    def of(cls, name: str, data: bytes, found: Extract) -> "NewDocument":
+    def of(cls, name: str, data: bytes, found: Extract) -> NewDocument:
         row = Document(
             digest=digest_of(name, data),
             name=name,

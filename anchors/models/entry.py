@@ -2,7 +2,7 @@
 
 import hashlib
 from functools import cache
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 from django.core.exceptions import ValidationError
 from django.db import models
@@ -12,7 +12,6 @@ from simple_history.models import HistoricalRecords
 from anchors.models.domain import Domain
 from anchors.models.revision import Revision
 
-E = TypeVar("E", bound="Entry")
 LIST_SEPARATOR = "|"
 
 

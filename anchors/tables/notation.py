@@ -70,7 +70,7 @@ class Notation:
             return self._day(fold(cell))
         except _Ambiguous:
             raise
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             raise ValueError(_("“%(cell)s” is not a date; write it as 2024-03-01") % {"cell": cell}) from None
 
     def _day(self, cell: str) -> date:

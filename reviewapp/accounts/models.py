@@ -10,7 +10,7 @@ from reviewapp.accounts.roles import Role, Scope, overlap, reaches, roles_that_i
 
 
 class UserManager(BaseUserManager["User"]):
-    def with_role(self, role: Role, domain: str) -> models.QuerySet["User"]:
+    def with_role(self, role: Role, domain: str) -> models.QuerySet[User]:
         """Those who were granted exactly this role there."""
         return self.filter(is_active=True, grants__role=role, grants__domain__in=["", domain]).distinct()
 
@@ -26,7 +26,7 @@ class User(AbstractBaseUser):
     objects = UserManager()
 
     @property
-    def person(self) -> "User":
+    def person(self) -> User:
         return self
 
     @property

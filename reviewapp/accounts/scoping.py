@@ -1,12 +1,9 @@
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self
 
 from django.db import models
 
 from reviewapp.accounts.models import Actor
 from reviewapp.accounts.roles import Role
-
-Row = TypeVar("Row", bound=models.Model)
-Rows = TypeVar("Rows", bound=models.QuerySet[Any])
 
 
 class ScopedQuerySet(models.QuerySet[Row]):
@@ -19,7 +16,7 @@ class ScopedQuerySet(models.QuerySet[Row]):
         return within_scope(self, actor, *roles, path=self.domain_path)
 
 
-def within_scope(rows: Rows, actor: Actor, *roles: Role, path: str = "domain") -> Rows:
+def within_scope[Rows: models.QuerySet[Any]](rows: Rows, actor: Actor, *roles: Role, path: str = "domain") -> Rows:
     """`visible_to`, for the models of apps that know nothing of people."""
     scope = actor.scope(*roles)
     return rows.all() if scope is None else rows.filter(**{f"{path}__in": sorted(scope)})

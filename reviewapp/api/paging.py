@@ -1,5 +1,5 @@
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db.models import Model, QuerySet
 from drf_spectacular.utils import inline_serializer
@@ -8,15 +8,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
-Row = TypeVar("Row", bound=Model)
-
 
 class PageQuery(serializers.Serializer[Any]):
     limit = serializers.IntegerField(min_value=1, max_value=500, default=100)
     offset = serializers.IntegerField(min_value=0, max_value=10**9, default=0)
 
 
-def page(request: Request, rows: QuerySet[Row], show: Callable[[Row], object]) -> Response:
+def page[Row: Model](request: Request, rows: QuerySet[Row], show: Callable[[Row], object]) -> Response:
     """One page of ordered rows, as `{"results", "next"}`. Nothing is counted."""
     query = PageQuery(data=request.query_params)
     query.is_valid(raise_exception=True)

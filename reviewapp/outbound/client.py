@@ -15,7 +15,7 @@ from concurrent.futures import Future
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass, field
 from http.cookiejar import CookieJar, DefaultCookiePolicy
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from reviewapp.outbound.addresses import origin
 from reviewapp.outbound.replies import CallFailed, Cause, Head, Reply
@@ -23,7 +23,6 @@ from reviewapp.outbound.replies import CallFailed, Cause, Head, Reply
 if TYPE_CHECKING:
     import httpx
 
-T = TypeVar("T")
 
 logging.getLogger("httpx").setLevel(logging.WARNING)  # It logs each address, which may hold a key or a user's id.
 
@@ -81,7 +80,7 @@ async def _fetch(call: Call) -> Reply:
     return Reply(response.status_code, response.headers, body)
 
 
-async def _open(call: Call, deadline: float) -> "httpx.Response":
+async def _open(call: Call, deadline: float) -> httpx.Response:
     http = _session().http
     async with _bounded(deadline):
         origin(call.url)
@@ -89,7 +88,7 @@ async def _open(call: Call, deadline: float) -> "httpx.Response":
         return await http.send(request, stream=True)
 
 
-async def _pieces(response: "httpx.Response", most_bytes: int) -> AsyncIterator[bytes]:
+async def _pieces(response: httpx.Response, most_bytes: int) -> AsyncIterator[bytes]:
     async for piece in response.aiter_bytes():
         if (most_bytes := most_bytes - len(piece)) < 0:
             raise CallFailed(Cause.TOO_LARGE)
@@ -112,7 +111,7 @@ async def _bounded(deadline: float) -> AsyncIterator[None]:
         raise CallFailed(Cause.TIMEOUT) from None
     except httpx.DecodingError:
         raise CallFailed(Cause.MALFORMED) from None
-    except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError):
+    except httpx.HTTPError, httpx.InvalidURL, OSError, ValueError:
         raise CallFailed(Cause.UNREACHABLE) from None
 
 

@@ -59,7 +59,7 @@ class Head:
             return float(written[:9])
         try:
             when = parsedate_to_datetime(written)
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             return None
         return max(0.0, (when.replace(tzinfo=when.tzinfo or UTC) - datetime.now(UTC)).total_seconds())
 
@@ -75,5 +75,5 @@ class Reply(Head):
     def json(self, **options: Any) -> Any:
         try:
             return json.loads(self.body, **options)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             raise CallFailed(Cause.MALFORMED) from None

@@ -19,7 +19,7 @@ class Secret:
     sealed: str = ""
 
     @classmethod
-    def of(cls, words: str) -> "Secret":
+    def of(cls, words: str) -> Secret:
         return cls(_cipher().encrypt(words.encode()).decode() if words else "")
 
     def reveal(self) -> str:

@@ -7,13 +7,12 @@ import os
 import time
 from collections.abc import Callable
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from django.conf import settings
 
 logger = logging.getLogger(__name__)
 
-T = TypeVar("T")
 State = dict[str, Any]
 
 _KEPT_SECONDS = 7 * 24 * 3600
@@ -21,7 +20,7 @@ _PAUSE_SECONDS = 5
 _redis_paused_until = 0.0
 
 
-def update(name: str, change: Callable[[State], T]) -> T:
+def update[T](name: str, change: Callable[[State], T]) -> T:
     """`change` alters the record in place, and may be run more than once. While Redis is down, files stand in."""
     global _redis_paused_until
     if settings.REDIS_URL and time.monotonic() >= _redis_paused_until:
@@ -35,7 +34,7 @@ def update(name: str, change: Callable[[State], T]) -> T:
     return _in_file(name, change)
 
 
-def _changed(stored: bytes | None, change: Callable[[State], T]) -> tuple[T, bytes]:
+def _changed[T](stored: bytes | None, change: Callable[[State], T]) -> tuple[T, bytes]:
     try:
         state = json.loads(stored or "{}")
     except ValueError:  # A process was killed as it wrote.
@@ -43,7 +42,7 @@ def _changed(stored: bytes | None, change: Callable[[State], T]) -> tuple[T, byt
     return change(state), json.dumps(state).encode()
 
 
-def _in_file(name: str, change: Callable[[State], T]) -> T:
+def _in_file[T](name: str, change: Callable[[State], T]) -> T:
     folder = settings.DATA_DIR / "outbound"
     folder.mkdir(exist_ok=True)
     with os.fdopen(os.open(folder / name, os.O_RDWR | os.O_CREAT, 0o600), "r+b", 0) as file:
@@ -55,7 +54,7 @@ def _in_file(name: str, change: Callable[[State], T]) -> T:
         return outcome
 
 
-def _in_redis(key: str, change: Callable[[State], T]) -> T:
+def _in_redis[T](key: str, change: Callable[[State], T]) -> T:
     def attempt(pipeline: Any) -> T:
         stored = pipeline.get(key)
         outcome, written = _changed(stored, change)

@@ -1,15 +1,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-Row = TypeVar("Row")
-
 
 @dataclass(frozen=True, slots=True)
-class Page(Generic[Row]):
+class Page[Row]:
     rows: list[Row]
     number: int
     has_next: bool
@@ -21,7 +19,7 @@ class Page(Generic[Row]):
         return len(self.rows)
 
 
-def paged(request: HttpRequest, rows: "QuerySet[Any, Row] | Sequence[Row]", size: int = 50) -> Page[Row]:
+def paged[Row](request: HttpRequest, rows: QuerySet[Any, Row] | Sequence[Row], size: int = 50) -> Page[Row]:
     """The page that `?page=` names. It takes one query and counts nothing, so a large table costs no more."""
     asked = request.GET.get("page", "")
     number = max(int(asked), 1) if asked.isdecimal() and len(asked) < 7 else 1

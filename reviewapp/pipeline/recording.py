@@ -7,8 +7,8 @@ from reviewapp.accounts.models import Key
 from reviewapp.audit.chain import draft
 from reviewapp.intake.orders import Order
 from reviewapp.pipeline.checking import Checked
-from reviewapp.policies.hits import record_hits
 from reviewapp.pipeline.writing import insert
+from reviewapp.policies.hits import record_hits
 from reviewapp.review.models import Reason
 from reviewapp.review.opening import open_review
 from reviewapp.submissions.models import FindingRow, Run, RunText, Submission, SubmissionText
@@ -57,7 +57,9 @@ def record_run(submission: Submission, checked: Checked) -> None:
     assessment = assessment_to_json(result.assessment)
     words = RunText(run=run, owner=submission.text, result=result.to_json(), assessment=assessment)
     findings = [_finding_row(run, *numbered) for numbered in enumerate(result.assessment.findings)]
-    entry = draft(submission.key, "submission.checked", submission, domain=submission.domain, details=_why(run, checked))
+    entry = draft(
+        submission.key, "submission.checked", submission, domain=submission.domain, details=_why(run, checked)
+    )
     insert(run, words, *findings, entry)
     record_hits(run, result)
 

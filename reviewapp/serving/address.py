@@ -14,7 +14,7 @@ class Address(NamedTuple):
     port: int
 
     @classmethod
-    def parse(cls, text: str) -> "Address":
+    def parse(cls, text: str) -> Address:
         host, _, port = text.rpartition(":")
         if not (port.isdecimal() and 0 < int(port) < 65536):
             raise ArgumentTypeError(f"{text!r} is not HOST:PORT, such as 127.0.0.1:8000")

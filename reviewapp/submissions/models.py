@@ -32,7 +32,7 @@ class SubmissionQuerySet(ScopedQuerySet["Submission"]):
             return self.filter(key=actor)
         return super().visible_to(actor, *roles)
 
-    def locked(self, pk: UUID) -> "Submission":
+    def locked(self, pk: UUID) -> Submission:
         """Every transaction that changes a submission or its review begins here, so they take turns."""
         return self.select_for_update(no_key=True).get(pk=pk)
 
@@ -71,7 +71,7 @@ class Submission(models.Model):
         ]
 
     @property
-    def current_run(self) -> "Run":
+    def current_run(self) -> Run:
         if self.run is None:
             raise Run.DoesNotExist("This submission has not been checked yet")
         return self.run
@@ -82,7 +82,7 @@ class Submission(models.Model):
         self.save(update_fields=["action"])
         self.text.save(update_fields=["shown"])
 
-    def move_to(self, state: "Submission.State") -> None:
+    def move_to(self, state: Submission.State) -> None:
         if self.state != state:
             self.state = state
             self.save(update_fields=["state"])

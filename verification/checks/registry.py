@@ -4,8 +4,8 @@ from verification.checks.chatter import ChatterCheck
 from verification.checks.citations import CitationCheck
 from verification.checks.comparisons import ComparisonsCheck
 from verification.checks.conclusions import ConclusionsCheck
-from verification.checks.contradictions import ContradictionsCheck
 from verification.checks.context import ContextCheck
+from verification.checks.contradictions import ContradictionsCheck
 from verification.checks.facts import FactsCheck
 from verification.checks.forbidden import ForbiddenCheck
 from verification.checks.grounding import GroundingCheck

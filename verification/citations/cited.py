@@ -58,6 +58,6 @@ class Cited:
         around = symbols_of(text[max(said.span.start, other.span.start - 3) : other.span.end + 2])
         return any(around in article.skeleton.symbols for article in self.articles)
 
-    def in_other_versions(self) -> list["Cited"]:
+    def in_other_versions(self) -> list[Cited]:
         others = (work for work in reversed(self.citation.source.versions) if work != self.work)
         return [Cited(self.citation, work, self.library) for work in others]

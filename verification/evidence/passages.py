@@ -53,7 +53,7 @@ def _mixed_lines(text: str) -> Iterator[Line]:
         try:
             value, end = json.JSONDecoder(parse_float=str).raw_decode(text, opening.start())
             lines = list(_json_lines(value))
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             pass
         else:
             return iter([*_text_lines(text[: opening.start()]), *lines, *_text_lines(text[end:])])

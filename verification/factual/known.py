@@ -119,7 +119,7 @@ class Known:
         quote, reference = self.describe(language), self.fact.reference or None
         return Evidence(Origin.FACT, source, quote, match_score=round(score, 2), dated=dated, reference=reference)
 
-    def agrees_with(self, other: "Known") -> bool:
+    def agrees_with(self, other: Known) -> bool:
         if self.value and other.value:
             return self.value.relation(other.value).agrees and other.value.relation(self.value).agrees
         return set(map(name_key, self.items or [self.text])) == set(map(name_key, other.items or [other.text]))

@@ -56,7 +56,7 @@ class Conversation:
             self._groups[anchor.normal] = by_attribute(self.inquiry.knowledge.facts.about(names))
         return self._groups[anchor.normal]
 
-    def scenes(self) -> Iterator[list["Scene"]]:
+    def scenes(self) -> Iterator[list[Scene]]:
         """For each claim."""
         inquiry = self.inquiry
         terms = [anchor for anchor in inquiry.anchors if anchor.term]

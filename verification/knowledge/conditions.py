@@ -45,7 +45,7 @@ class Condition:
     def __repr__(self) -> str:
         return f"Condition({self.tree!r})"
 
-    def __reduce__(self) -> tuple[type["Condition"], tuple[Any]]:
+    def __reduce__(self) -> tuple[type[Condition], tuple[Any]]:
         return Condition, (self.tree,)
 
 

@@ -68,7 +68,7 @@ class Dictionary:
     def __init__(self, terms: Iterable[Term]) -> None:
         self._layers: tuple[tuple[_Layer, frozenset[str]], ...] = ((_Layer(terms), frozenset()),)
 
-    def overlaid(self, changed: Iterable[Term], removed: Iterable[str] = ()) -> "Dictionary":
+    def overlaid(self, changed: Iterable[Term], removed: Iterable[str] = ()) -> Dictionary:
         """With `changed` in place of the terms of the same `reference`, and without the references in `removed`."""
         changed = list(changed)
         gone = {*removed, *(term.reference for term in changed)} - {""}
@@ -76,7 +76,7 @@ class Dictionary:
         result._layers += tuple((layer, hidden | gone) for layer, hidden in self._layers)
         return result
 
-    def joined(self, other: "Dictionary") -> "Dictionary":
+    def joined(self, other: Dictionary) -> Dictionary:
         """Both at once. Within a tier, this one's terms win."""
         result = copy(self)
         result._layers += other._layers

@@ -23,7 +23,7 @@ class FactIndex:
     def __bool__(self) -> bool:
         return any(table for table, _ in self._layers)
 
-    def overlaid(self, changed: Iterable[Fact], removed: Iterable[str] = ()) -> "FactIndex":
+    def overlaid(self, changed: Iterable[Fact], removed: Iterable[str] = ()) -> FactIndex:
         """With `changed` in place of the facts of the same `reference`, and without the references in `removed`."""
         changed = list(changed)
         gone = {*removed, *(fact.reference for fact in changed)} - {""}
@@ -31,7 +31,7 @@ class FactIndex:
         rest._layers = tuple((table, hidden | gone) for table, hidden in self._layers)
         return FactIndex(changed).joined(rest)
 
-    def joined(self, other: "FactIndex") -> "FactIndex":
+    def joined(self, other: FactIndex) -> FactIndex:
         result = copy(self)
         result._layers += other._layers
         result.subjects = self.subjects.joined(other.subjects)

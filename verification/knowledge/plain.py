@@ -1,20 +1,18 @@
 """Records to plain JSON values and back, with types checked on the way in."""
 
 from dataclasses import fields
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
 from verification.knowledge.conditions import Condition
-
-T = TypeVar("T")
 
 
 def to_plain(record: Any) -> Any:
     return msgspec.json.decode(msgspec.json.encode(record, enc_hook=lambda condition: condition.tree))
 
 
-def from_plain(kind: type[T], data: Any) -> T:
+def from_plain[T](kind: type[T], data: Any) -> T:
     """Raises ValueError, naming the field and the cause."""
     try:
         return msgspec.convert(data, kind, dec_hook=lambda _, tree: Condition(tree))

@@ -12,7 +12,7 @@ class Estimate(NamedTuple):
     low: float
     high: float
 
-    def minus(self, other: "Estimate") -> "Estimate":
+    def minus(self, other: Estimate) -> Estimate:
         """The difference of two independent estimates, by Newcombe's method."""
         difference = self.value - other.value
         below = hypot(self.value - self.low, other.high - other.value)

@@ -33,7 +33,7 @@ class Lesson:
     rule: Rule | None = None
     retires: tuple[str, ...] = ()  # Rules that this lesson overturns.
 
-    def as_new_wording(self, approved: "Lesson") -> "Lesson | None":
+    def as_new_wording(self, approved: Lesson) -> Lesson | None:
         """An approved lesson failed to stop its mistake in other words, so those words are learned as well."""
         mine, theirs = (lesson.rule.mistake if lesson.rule else None for lesson in (self, approved))
         if not (self.rule and mine and theirs) or name_key(mine.said) == name_key(theirs.said):

@@ -24,7 +24,7 @@ class Reading:
     conflict: np.ndarray  # For each token: that, if wrong, the evidence says otherwise rather than nothing.
     overall: float  # That any of the claims is wrong.
 
-    def within(self, place: Span) -> "Reading":
+    def within(self, place: Span) -> Reading:
         """The tokens of one claim, with offsets from its start."""
         own = [index for index, span in enumerate(self.spans) if span.overlaps(place)]
         spans = [Span(max(0, self.spans[i].start - place.start), self.spans[i].end - place.start) for i in own]

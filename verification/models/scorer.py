@@ -42,7 +42,7 @@ class Scorer:
     calibration: Sequence[float]  # Weights over `summarise`.
 
     @classmethod
-    def shipped(cls) -> "Scorer":
+    def shipped(cls) -> Scorer:
         triage, claim = (Trees(Booster(model_file=WEIGHTS / f"{name}.txt")) for name in ("triage", "claim"))
         return cls(triage, claim, json.loads((WEIGHTS / "calibration.json").read_bytes()))
 

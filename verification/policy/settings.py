@@ -84,7 +84,7 @@ class Policy:
     def to_json(self) -> dict[str, Any]:
         return {key: value for key, value in to_plain(replace(self, gates=())).items() if key not in _NOT_SETTINGS}
 
-    def changed(self, settings: dict[str, Any]) -> "Policy":
+    def changed(self, settings: dict[str, Any]) -> Policy:
         """This policy with some settings replaced. Raises ValueError, naming the setting and the cause."""
         refuse_unknown_keys(Policy, settings)
         return replace(from_plain(Policy, self.to_json() | settings), gates=self.gates, version=self.version)

@@ -76,7 +76,7 @@ class CalculationReader:
         formula = (
             "(" * (formula.count(")") - formula.count("(")) + formula + ")" * (formula.count("(") - formula.count(")"))
         )
-        if any(stated.is_rounding_of(r) or abs(stated.amount - r) < stated.step and r % stated.step for r in results):
+        if any(stated.is_rounding_of(r) or (abs(stated.amount - r) < stated.step and r % stated.step) for r in results):
             return Calculation(stated, tuple(operands), formula)
         plain = len(set(results)) == 1 and all(self._is_given(operand) for operand in operands)
         certainty = Certainty.BEYOND_DOUBT if plain and results[0] > 0 else Certainty.PROVEN

@@ -105,13 +105,15 @@ class ComparisonReader:
 
         if found := fitting(subject):
             return [placed.value for placed in found]
-        if any(same(placed.value, right) for placed in subject) or clause.supposed and not earlier:
+        if any(same(placed.value, right) for placed in subject) or (clause.supposed and not earlier):
             return []
         topic = [cue for cue in clause.topic if comparator.subject.covers(cue.span)]
         readings = [placed for placed in fitting(earlier) if not _is_bounded(placed) and not placed.clause.disowned]
         if not topic or clause.says("comparing", "pronouns"):
             nearest = [p.value for p in readings if p.clause is readings[0].clause]
-            if nearest and readings[0].clause.sentence is clause.sentence or clause is clause.sentence[0] and nearest:
+            if (nearest and readings[0].clause.sentence is clause.sentence) or (
+                clause is clause.sentence[0] and nearest
+            ):
                 return nearest
         readings = distinct([*readings, *(placed for placed in fitting(self._asked) if not _is_bounded(placed))])
         others = [p for p in (*self._asked, *earlier) if p.value.kind in ("number", "percent") or _is_count(p.value)]

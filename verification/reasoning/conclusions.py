@@ -105,7 +105,7 @@ class ConclusionReader:
         new = sum(bag.holds(cue) < 0.3 for cue in matter)
         if expected.rule:
             return bool(matter) and 2 * new < len(matter)
-        return new == 0 or 2 * new <= len(matter) and new < 3
+        return new == 0 or (2 * new <= len(matter) and new < 3)
 
     def _by_words(self, premises: Sequence[LinkedClause], grounds: Sequence[LinkedClause]) -> Expectation | None:
         stated = [(outcome_of(clause), clause) for clause in premises if not clause.supposed]

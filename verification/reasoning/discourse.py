@@ -44,7 +44,7 @@ class LinkedClause(Clause):
     form: Form
     asked: bool
     disowned: bool  # A question, a quotation, or a belief that the writer only reports.
-    sentence: list["LinkedClause"] = field(repr=False)
+    sentence: list[LinkedClause] = field(repr=False)
 
     @property
     def asserted(self) -> bool:

@@ -100,7 +100,7 @@ def read_equation(text: str, figures: Sequence[Quantity], language: Language) ->
     written = {q: q.base if q.kind == "percent" else q.amount for q in operands}
     try:
         results = [_evaluated(list(tokens), amounts) for amounts in (converted, written, {q: q.base for q in operands})]
-    except (ZeroDivisionError, IndexError):
+    except ZeroDivisionError, IndexError:
         return [], []
     if is_share:
         return operands, [stated.unit.from_base(results[0]), results[0]]

@@ -110,9 +110,9 @@ class MisquoteReader:
         if names_a_subject:
             if weight < _ENOUGH or not self._is_what_it_speaks_of(stated, clause):
                 return None
-        elif weight < (_ENOUGH_WITH_CONTEXT if self._at_hand.has_context else _ENOUGH):
-            return None
-        elif stated.value and (self._at_hand.in_context(stated.value) or self._follows(stated.value, clause)):
+        elif weight < (_ENOUGH_WITH_CONTEXT if self._at_hand.has_context else _ENOUGH) or (
+            stated.value and (self._at_hand.in_context(stated.value) or self._follows(stated.value, clause))
+        ):
             return None
         if stated.value and asked.value:
             edit = stated.value.restate(asked.value)

@@ -72,10 +72,10 @@ class Term(NamedTuple):
     used: int  # One bit for each figure in it, so that none is used twice.
     source: Quantity | None = None
     operation: Operation | None = None
-    parts: tuple["Term", ...] = ()
+    parts: tuple[Term, ...] = ()
 
     @property
-    def leaves(self) -> list["Term"]:
+    def leaves(self) -> list[Term]:
         return [leaf for part in self.parts for leaf in part.leaves] if self.parts else [self]
 
     @property

@@ -63,10 +63,10 @@ class Scope:
         framing = [value for frame in self.frames for value in frame.values]
         return [v for v in values if not self.point.covers(v.span) and (v in framing or _narrows(v))]
 
-    def own(self, other: "Scope") -> list[Cue]:
+    def own(self, other: Scope) -> list[Cue]:
         return [cue for cue in (*self.cues, *self.inherited) if not cue.light and not _held(cue, other.bag)]
 
-    def distinguishing(self, other: "Scope", asked: Bag) -> list[Cue]:
+    def distinguishing(self, other: Scope, asked: Bag) -> list[Cue]:
         """Of the words that the other lacks, those that pick out a kind, a group or an occasion."""
         source, own = self.clause.source, self.own(other)
         heads = [cue.span.start for cue in self.clause.topic if cue not in own] + [self.point.start]

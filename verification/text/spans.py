@@ -1,6 +1,6 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol
 
 
 class Span(NamedTuple):
@@ -12,13 +12,13 @@ class Span(NamedTuple):
     def of(self, text: str) -> str:
         return text[self.start : self.end]
 
-    def overlaps(self, other: "Span") -> bool:
+    def overlaps(self, other: Span) -> bool:
         return self.start < other.end and other.start < self.end
 
-    def covers(self, other: "Span") -> bool:
+    def covers(self, other: Span) -> bool:
         return self.start <= other.start and other.end <= self.end
 
-    def shifted(self, offset: int) -> "Span":
+    def shifted(self, offset: int) -> Span:
         return Span(self.start + offset, self.end + offset)
 
 
@@ -37,10 +37,7 @@ class Placed(Protocol):
     def span(self) -> Span: ...
 
 
-P = TypeVar("P", bound=Placed)
-
-
-def without_overlaps(best_first: Iterable[P]) -> list[P]:
+def without_overlaps[P: Placed](best_first: Iterable[P]) -> list[P]:
     """Each that overlaps no better one, in text order."""
     taken: set[int] = set()
     kept = []

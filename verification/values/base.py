@@ -54,11 +54,11 @@ class Value(ABC):
         """One spelling for all the ways to write it."""
 
     @abstractmethod
-    def relation(self, other: "Value") -> Relation:
+    def relation(self, other: Value) -> Relation:
         """`self` is what was stated and `other` what is known, so only `self` may be the rounded one."""
 
     @abstractmethod
-    def restate(self, other: "Value") -> Edit | None:
+    def restate(self, other: Value) -> Edit | None:
         """The smallest edit that makes this say what `other` says, in this one's style; None if there is none."""
 
     def written(self, span: Span) -> str:

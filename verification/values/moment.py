@@ -61,7 +61,7 @@ class Moment(Value):
         same = self.weekday == other.weekday and ((self.minutes or 0) - (other.minutes or 0)) % period == 0
         return Relation.EQUAL if same else Relation.DIFFERENT
 
-    def _date_relation(self, other: "Moment") -> Relation:
+    def _date_relation(self, other: Moment) -> Relation:
         pairs = [(getattr(self, part), getattr(other, part)) for part in _DATE_PARTS]
         shared = [mine == theirs for mine, theirs in pairs if mine is not None and theirs is not None]
         swapped = (self.year, self.month, self.day) == (other.year, other.day, other.month)

@@ -36,7 +36,7 @@ class Line:
     def lies_in(self, box: list[float]) -> bool:
         return box[0] <= (self.left + self.right) / 2 <= box[2] and box[1] <= self.middle <= box[3]
 
-    def shares_column(self, other: "Line") -> bool:
+    def shares_column(self, other: Line) -> bool:
         return self.left < other.right and other.left < self.right
 
 

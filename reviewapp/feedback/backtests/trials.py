@@ -26,7 +26,7 @@ class Trial:
     knowledge: KnowledgeTrial
 
     @classmethod
-    def of(cls, backtest: Backtest, domain: str) -> "Trial":
+    def of(cls, backtest: Backtest, domain: str) -> Trial:
         changes = _changes(backtest)
         old, new = knowledge_for(domain), knowledge_for(domain, pending=changes)
         records = [side.record() for change in changes.changes for side in (change.before, change.after) if side]

@@ -1,7 +1,6 @@
 """A lesson as a ChangeSet over the knowledge as it stands now."""
 
 from collections.abc import Iterator
-from typing import TypeVar
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -12,10 +11,8 @@ from anchors.models.entry import LIST_SEPARATOR, split_list
 from verification.knowledge import records
 from verification.learning.lessons import Lesson, LessonKind
 
-Row = TypeVar("Row", bound=Entry)
 
-
-def stored_row(model: type[Row], reference: str) -> Row | None:
+def stored_row[Row: Entry](model: type[Row], reference: str) -> Row | None:
     found: Row | None = model.objects.filter(pk=reference.partition(":")[2]).first()
     return found
 
@@ -42,7 +39,7 @@ def changes_for(lesson: Lesson, domain: str) -> ChangeSet:
     return ChangeSet.diff(rows, [row for row in retired if row and row.domain_id == domain])
 
 
-def _existing(model: type[Row], reference: str) -> Row:
+def _existing[Row: Entry](model: type[Row], reference: str) -> Row:
     if row := stored_row(model, reference):
         return row
     raise Conflict(_("What this proposal would change has been deleted since."))
