@@ -19,7 +19,7 @@ def split_list(cell: str) -> tuple[str, ...]:
     return tuple(item for piece in cell.split(LIST_SEPARATOR) if (item := piece.strip()))
 
 
-class LiveManager(models.Manager[E]):
+class LiveManager[E: Entry](models.Manager[E]):
     def get_queryset(self) -> models.QuerySet[E]:
         return super().get_queryset().filter(staged=False)
 

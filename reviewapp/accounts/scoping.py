@@ -6,7 +6,7 @@ from reviewapp.accounts.models import Actor
 from reviewapp.accounts.roles import Role
 
 
-class ScopedQuerySet(models.QuerySet[Row]):
+class ScopedQuerySet[Row: models.Model](models.QuerySet[Row]):
     """Rows that belong to a domain. Every page, search, export and route starts from `visible_to`."""
 
     domain_path: ClassVar[str] = "domain"  # The lookup that gives a row's domain name.

@@ -132,7 +132,7 @@ class _Session:
         threading.Thread(target=self.loop.run_forever, name="outbound", daemon=True).start()
         self.run(anyio.sleep(0)).result()  # It imports its backend on first use.
 
-    def run(self, work: Coroutine[Any, Any, T]) -> Future[T]:
+    def run[T](self, work: Coroutine[Any, Any, T]) -> Future[T]:
         return asyncio.run_coroutine_threadsafe(work, self.loop)
 
 
