@@ -32,6 +32,7 @@ INSTALLED_APPS = [
     "reviewapp.review",
     "reviewapp.sso",
     "reviewapp.submissions",
+    "reviewapp.webhooks",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",

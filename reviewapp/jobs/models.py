@@ -16,6 +16,7 @@ class LeaseLost(Exception):
 class Queue(models.TextChoices):
     LIVE = "live"  # Somebody is waiting.
     BULK = "bulk"  # Has workers of its own, so that it never delays a check.
+    WEBHOOKS = "webhooks"  # Likewise, and no import delays a delivery.
 
 
 class Job(models.Model):

@@ -15,7 +15,7 @@ from reviewapp.jobs.waking import wake
 
 Handler = Callable[[Job], None]
 
-_TIME_LIMITS = {Queue.LIVE: 300, Queue.BULK: 12 * 3600}
+_TIME_LIMITS = {Queue.LIVE: 300, Queue.BULK: 12 * 3600, Queue.WEBHOOKS: 300}
 
 
 @dataclass(frozen=True)

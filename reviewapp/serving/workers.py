@@ -18,7 +18,7 @@ def default_processes() -> int:
 
 
 def job_workers(queues: Collection[str], processes: int) -> dict[str, Work]:
-    """`processes` is for the live queue. The bulk queue gets one, unless it is the only queue."""
+    """`processes` is for the live queue. Each other queue gets one, unless it is the only queue."""
     counts = {queue: processes if queue == Queue.LIVE or len(queues) == 1 else 1 for queue in queues}
     if settings.REDIS_URL:
         return {f"{queue} worker": partial(_celery_worker, queue, count) for queue, count in counts.items()}

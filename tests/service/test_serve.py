@@ -5,13 +5,13 @@ import re
 import socket
 import sqlite3
 import sys
-from contextlib import closing, suppress
+from contextlib import closing
 
 import httpx
 import psutil
 import pytest
 
-from tests.installs import Install, api_client, eventually, free_port, once_checked
+from tests.installs import Install, api_client, eventually, free_port, is_alive, once_checked
 
 WRONG = {"response": "The default port of Quillbase is 7240.", "metadata": {"domain": "technical"}}
 
@@ -29,11 +29,6 @@ def demo(tmp_path_factory):
         install.server, install.printed = server, dict(re.findall(r"^([\w ]+): +(\S+)$", server.log.read_text(), re.M))
         with api_client(server, install.printed["API key"]) as install.api:
             yield install
-
-
-def alive(process):
-    with suppress(psutil.NoSuchProcess):
-        return process.status() != psutil.STATUS_ZOMBIE
 
 
 def test_the_demo_prints_its_address_and_a_login_and_has_work_in_the_queue(demo):
@@ -78,7 +73,7 @@ def test_what_was_accepted_survives_the_death_of_every_process(install):
         family = psutil.Process(server.pid).children(recursive=True)
         items = api.post("submissions", json=[WRONG] * 100).json()
         server.kill()
-        eventually(lambda: not any(map(alive, family)))
+        eventually(lambda: not any(map(is_alive, family)))
         server = install.serve(port=server.port)
         once_checked(api, items)
 

@@ -17,7 +17,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('kind', models.CharField(max_length=64)),
-                ('queue', models.CharField(choices=[('live', 'Live'), ('bulk', 'Bulk')], max_length=8)),
+                ('queue', models.CharField(choices=[('live', 'Live'), ('bulk', 'Bulk'), ('webhooks', 'Webhooks')], max_length=8)),
                 ('payload', models.JSONField(default=dict)),
                 ('state', models.CharField(choices=[('queued', 'Queued'), ('running', 'Running'), ('done', 'Done'), ('failed', 'Failed')], default='queued', max_length=8)),
                 ('attempts', models.PositiveIntegerField(default=0)),

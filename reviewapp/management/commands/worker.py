@@ -13,7 +13,7 @@ class Command(ProductCommand):
     help = "Run background jobs: with Celery if REDIS_URL is set, and otherwise by polling the database."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--queue", choices=Queue.values, help="only this queue (default: both)")
+        parser.add_argument("--queue", choices=Queue.values, help="only this queue (default: all)")
         parser.add_argument("--processes", type=positive, default=default_processes(), help="(default: %(default)s)")
 
     def handle(self, *, queue: str | None, processes: int, **_: Any) -> None:
