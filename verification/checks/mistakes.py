@@ -5,8 +5,10 @@ from verification.findings import Evidence, Finding, Kind, Origin, Support, Verd
 from verification.inquiry import Inquiry
 from verification.knowledge.rules import Mistake, Rule, RuleKind
 from verification.recall.mentions import parts_of
+from verification.recall.occurrences import occurrences
 from verification.recall.repeats import Repeat, Search
 from verification.text.spans import Span
+from verification.values import read_values
 
 _CURATED = (Origin.FACT, Origin.DOCUMENT)
 
@@ -23,7 +25,7 @@ class MistakesCheck(Check):
             mistake = rule.mistake
             if mistake and (parts_of(mistake.subject) or ("",))[0] in text and rule.when.holds(inquiry.fields):
                 for repeat in Search(mistake, inquiry).repeats():
-                    if not _settled(inquiry, repeat.span):
+                    if not _settled(inquiry, mistake, repeat.span):
                         yield self._finding(inquiry, rule, mistake, repeat)
 
     def _finding(self, inquiry: Inquiry, rule: Rule, mistake: Mistake, repeat: Repeat) -> Finding:
@@ -45,12 +47,8 @@ class MistakesCheck(Check):
         )
 
 
-def _settled(inquiry: Inquiry, span: Span) -> bool:
-    """A curated source that bears these words out outranks an old correction, which it may well have overtaken."""
-    return any(
-        isinstance(outcome, Support)
-        and outcome.proven
-        and outcome.span.overlaps(span)
-        and any(evidence.origin in _CURATED for evidence in outcome.evidence)
-        for outcome in inquiry.outcomes
-    )
+def _settled(inquiry: Inquiry, mistake: Mistake, span: Span) -> bool:
+    """A curated source that says these very words outranks an old correction, which it may well have overtaken."""
+    supports = (one for one in inquiry.outcomes if isinstance(one, Support) and one.proven and one.span.overlaps(span))
+    quotes = (evidence.quote for support in supports for evidence in support.evidence if evidence.origin in _CURATED)
+    return any(not mistake.wrong or any(occurrences(mistake.wrong, "", quote, read_values(quote))) for quote in quotes)

@@ -45,7 +45,7 @@ class Correction:
 
     def _mistake(self, old: Span, new: Span, swap: Swap | None) -> Mistake | None:
         before, after = self.edit.before.text, self.edit.after
-        subject = self._subject(_differing(old, before, new.of(after)) if swap else Span(0, 0))
+        subject = self._subject(_differing(old, before, new.of(after)) if swap else _turning_point(old, before))
         said, instead = _relevant_clauses(before, old, subject), _relevant_clauses(after, new, subject)
         wrong, right = (old.of(before), new.of(after)) if swap and subject else ("", "")
         if not subject or name_key(said) == name_key(instead) or (wrong and wrong == right):
@@ -129,6 +129,11 @@ def _reverses(new: Mistake, old: Mistake) -> bool:
 def _differing(old: Span, before: str, right: str) -> Span:
     """Without the words that a value may enclose: "6 Dolvin tablets" names its subject."""
     return changed_stretch(old.of(before), right)[0].shifted(old.start)
+
+
+def _turning_point(old: Span, before: str) -> Span:
+    """Chinese marks no end to a name, but a name has ended where the reviewer's change begins."""
+    return Span(old.start, old.start + 1) if old.start and is_han(before[old.start - 1]) else Span(0, 0)
 
 
 def _is_a_name(subject: str) -> bool:

@@ -8,6 +8,7 @@ from verification.learning.lessons import Reviewed
 from verification.recall.naming import names_in
 from verification.text.languages import every_pattern
 from verification.text.normalise import fold, normalise
+from verification.values import read_values
 
 _CONTACT = re.compile(
     r"[\w.+-]{1,64}@[\w-]{1,64}\.[a-z.]{2,20}|(?<![\d.])\d[\d -]{7,}\d(?![\d.])|\b[A-Z]{1,4}-?\d{6,}", re.ASCII
@@ -25,8 +26,17 @@ def is_personal(words: str, reviewed: Reviewed, *, corrected: tuple[str, ...] = 
     if every_pattern("learning", "personal.answer").search(words) or holds_details(words, reviewed, corrected):
         return True
     query = normalise(reviewed.answer.query).normal
-    about_the_user = every_pattern("learning", "personal.query").search(query) or holds_details(query, reviewed)
-    return bool(about_the_user) and not names_in(words)
+    own_thing = every_pattern("learning", "personal.query").search(query)
+    if own_thing and _speaks_of(own_thing[0], words):
+        return True
+    return bool(own_thing or holds_details(query, reviewed)) and not names_in(words)
+
+
+def _speaks_of(own_thing: str, text: str) -> bool:
+    """Asked about "my next payment", it gives a day or an hour for that payment."""
+    noun = own_thing.split()[-1] if own_thing.isascii() else own_thing[-2:]
+    dated = any(value.kind in ("date", "time", "weekday") for value in read_values(text))
+    return dated and bool(re.search(f"{re.escape(noun)}(?![a-z])", text, re.IGNORECASE))
 
 
 def holds_details(words: str, reviewed: Reviewed, allowed: tuple[str, ...] = ()) -> bool:

@@ -1,4 +1,4 @@
-"""A stored assessment as it would have been with other knowledge. Only the checks that the change bears on are rerun."""
+"""A stored assessment under other knowledge. Only the checks that the change bears on are rerun."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

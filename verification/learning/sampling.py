@@ -55,7 +55,7 @@ class Sample:
         return weighted_proportion((of(cell), weight, cell.count) for cell, weight in self._weighted() if among(cell))
 
     def rate(self, among: Callable[[Cell], bool], *, wrong: bool) -> Estimate | None:
-        """The share of all answers that are both `among` these, which is known, and wrong or right, which is sampled."""
+        """The share of all answers that are `among` these, which is known, and wrong or right, which is sampled."""
         known = sum(cell.count for cell in self.cells if among(cell))
         if not known:
             return proportion(0, self.size)

@@ -7,8 +7,8 @@ from verification.recall.wordlists import is_han, is_plain, key_of, tag_of
 from verification.text.languages.pack import LETTER
 from verification.text.words import Word, words
 
-_CHUNK = re.compile(r"[一-鿿]+|[^\s一-鿿]+")
-_BETWEEN_PARTS = re.compile(r"(?:'s)?[ 的-]*")
+_CHUNK = re.compile(r"[一-鿿]+|[^\s&一-鿿]+")
+_BETWEEN_PARTS = re.compile(r"(?:'s)?[ 的&-]*")
 _REACH = 24
 _NEVER_IN_A_NAME = "cmpqrtu"  # Conjunctions, numbers, prepositions, measures, pronouns, times and particles.
 

@@ -12,8 +12,9 @@ from verification.values import Quantity, read_values
 
 Run = list[Word]
 
-_JOINS = re.compile(r"[ ._/+-]?")
-_NAME_BONUS = 6  # In characters shared with the question.
+_JOINS = re.compile(r"[ ._/+-]?| & ")
+_COINED_BONUS = 6  # In characters shared with the question.
+_EVERYDAY_TAGS = ("v", "a", "d", "p", "q", "f", "m", "r", "c")
 
 
 def subject_of(sentence: str, query: str, avoiding: Sequence[Span] = ()) -> str:
@@ -22,7 +23,7 @@ def subject_of(sentence: str, query: str, avoiding: Sequence[Span] = ()) -> str:
     runs = list(_runs(sentence, [*avoiding, *figures_in(sentence)]))
     names = [name for run in runs for name in _names(run, sentence, asked)]
     phrases = [list(part) for run in runs for shared, part in groupby(run, asked.has) if shared]
-    scored = [(asked.overlap(name) + _NAME_BONUS, name) for name in names]
+    scored = [(asked.overlap(name) + _COINED_BONUS * _is_coined(name), name) for name in names]
     scored += [(asked.overlap(phrase), _without_attribute(phrase)) for phrase in phrases if not names]
     _, best = max(scored, key=lambda pair: pair[0] - pair[1][0].span.start / 8, default=(0, []))
     return sentence[best[0].span.start : best[-1].span.end].removesuffix("'s") if best else ""
@@ -71,7 +72,11 @@ def _runs(sentence: str, avoiding: Sequence[Span]) -> Iterator[Run]:
 
 def _breaks_a_name(word: Word, run: Run, sentence: str) -> bool:
     capital_within = (
-        bool(run) and word.text[0].isupper() and word.text != "I" and sentence[word.span.start - 2].isalnum()
+        bool(run)
+        and run[-1].text[0].isupper()
+        and word.text[0].isupper()
+        and word.text != "I"
+        and sentence[word.span.start - 2].isalnum()
     )
     return is_plain(word) and not capital_within
 
@@ -128,12 +133,16 @@ def _goes_on(word: Word, endings: tuple[str, ...]) -> bool:
 
 def _without_attribute(run: Run) -> Run:
     attribute = every_pattern("learning", "attributes")
-    return run[: next((index for index, word in enumerate(run) if index and attribute.fullmatch(word.text)), None)]
+    for index, (last, word) in enumerate(pairwise(run), 1):
+        if attribute.fullmatch(word.text) and not len(last.text) == len(word.text) == 1:
+            return run[:index]
+    return run
 
 
 def _is_coined(name: Run) -> bool:
     """A made-up name falls apart into single characters, which no dictionary joins."""
-    singles = any(len(a.text) == len(b.text) == 1 and is_han(a.text) for a, b in pairwise(name))
+    pairs = (a.text + b.text for a, b in pairwise(name) if len(a.text) == len(b.text) == 1 and is_han(a.text))
+    singles = any(tag_of(character) not in _EVERYDAY_TAGS for pair in pairs for character in pair)
     endings = tuple(every_word("learning", "name_endings") + every_word("learning", "house_endings"))
     branded = len(name) > 1 and len(name[-1].text) > 1 and name[-1].text.endswith(endings)
     return singles or branded or any(word.text[0].isupper() for word in name)

@@ -14,6 +14,7 @@ from verification.values import Moment, Quantity, Relation, Value, read_values
 
 _CLAUSE_SO_FAR = re.compile(r"[^，,。；;.!?！？\n]*$")
 _DENIAL_REACH = 24
+_SHORT_WORD = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +37,7 @@ def as_value(text: str) -> Value | None:
 def occurrences(sought: str, replacement: str, text: str, values: Sequence[Value]) -> Iterator[Occurrence]:
     wanted, other = as_value(sought), as_value(replacement)
     if wanted is None:
-        for match in re.finditer(re.escape(fold(sought)), text, re.IGNORECASE):
+        for match in re.finditer(_name_pattern(fold(sought), replacement), text, re.IGNORECASE):
             span = Span(*match.span())
             if not sought.isascii() or whole_word(text, span):
                 yield Occurrence(span, Kind.WRONG_ENTITY, _is_denied(text, span), span, replacement)
@@ -45,6 +46,14 @@ def occurrences(sought: str, replacement: str, text: str, values: Sequence[Value
         if _is_same(value, wanted) and not (other and value.relation(other).agrees):
             span, correction = (other and value.restate(other)) or (value.span, None)
             yield Occurrence(value.span, Kind.WRONG_VALUE, _is_denied(text, value.span), span, correction)
+
+
+def _name_pattern(name: str, replacement: str) -> str:
+    """A name of several capitalised words is often cut down to its first."""
+    first, _, rest = name.partition(" ")
+    if rest[:1].isupper() and first[:1].isupper() and len(first) > _SHORT_WORD and first not in replacement:
+        return f"{re.escape(name)}|(?-i:{re.escape(first)}(?! [A-Z]))"
+    return re.escape(name)
 
 
 def _is_same(value: Value, wanted: Value) -> bool:

@@ -23,8 +23,8 @@ _GROUPS = {
 }
 
 
-@require_GET
 @page(Role.CURATOR)
+@require_GET
 def backtest(request: PageRequest, id: UUID) -> HttpResponse:
     found = get_object_or_404(Backtest.objects.select_related("job"), pk=id)
     require(request.user, Role.CURATOR, domain=found.domain)

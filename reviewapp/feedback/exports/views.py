@@ -27,8 +27,8 @@ def _chosen(request: PageRequest, filters: Filters) -> QuerySet[Decision]:
     return settled(frozenset() if filters.errors else request.user.scope(*ROLES), **lookups)
 
 
-@require_GET
 @page(*ROLES)
+@require_GET
 def exports(request: PageRequest) -> HttpResponseBase:
     filters = Filters(request)
     decisions = _chosen(request, filters)
@@ -37,8 +37,8 @@ def exports(request: PageRequest) -> HttpResponseBase:
     )
 
 
-@require_GET
 @page(*ROLES)
+@require_GET
 def cases(request: PageRequest) -> HttpResponseBase:
     filters = Filters(request)
     decisions = _chosen(request, filters)
@@ -46,8 +46,8 @@ def cases(request: PageRequest) -> HttpResponseBase:
     return download(case_lines(decisions), "cases.jsonl", "application/jsonl")
 
 
-@require_GET
 @page(*ROLES)
+@require_GET
 def topic_report(request: PageRequest) -> HttpResponseBase:
     rows = list(topic_table(topics(_chosen(request, Filters(request)))))
     return download(csv_lines(rows), "topics.csv", "text/csv; charset=utf-8")

@@ -23,8 +23,8 @@ from verification.policy import default_policy
 _SHOWN_VERSIONS = 50
 
 
-@require_GET
 @page(Role.ADMIN)
+@require_GET
 def policies(request: PageRequest) -> HttpResponse:
     listed = [(domain, settings_for(domain)) for domain, _label in domain_choices(request.user, Role.ADMIN)]
     return render(request, "feedback/policies.html", {"listed": listed})
@@ -44,8 +44,8 @@ def rollout(request: PageRequest, domain: str) -> HttpResponse:
     return edit_policy(request, domain, RolloutForm, "rollout")
 
 
-@require_GET
 @page(Role.ADMIN)
+@require_GET
 def versions(request: PageRequest, domain: str) -> HttpResponse:
     context = policy_context(request, domain)
     stored = list(PolicyVersion.objects.filter(domain=domain).order_by("-number")[: _SHOWN_VERSIONS + 1])
@@ -56,8 +56,8 @@ def versions(request: PageRequest, domain: str) -> HttpResponse:
     )
 
 
-@require_POST
 @page(Role.ADMIN)
+@require_POST
 def restore(request: PageRequest, domain: str, number: int) -> HttpResponse:
     policy_context(request, domain)
     version = PolicyVersion.objects.filter(domain=domain, number=number).first()
@@ -81,9 +81,9 @@ def edit_policy(
     form = kind(context["policy"], request.POST or None)
     if form.is_valid() and request.POST.get("do") == "backtest":
         return show_started(request, start_backtest(request.user, domain, policy=form.settings))
-    if form.is_valid():
-        if _save(request, domain, form.settings, form.cleaned_data["reason"], form.cleaned_data["version"]):
-            return go_to(request, route, domain)
+    given = form.cleaned_data if form.is_valid() else None
+    if given and _save(request, domain, form.settings, given["reason"], given["version"]):
+        return go_to(request, route, domain)
     template = "feedback/form_errors.html" if request.htmx else f"feedback/{route}.html"
     return render(request, template, {**context, **(extra or {}), "form": form})
 

@@ -36,8 +36,8 @@ class Filters(DomainFilters):
     kind = any_of(_("Kind"), Proposal.Kind.choices)
 
 
-@require_GET
 @page(Role.CURATOR)
+@require_GET
 def proposals(request: PageRequest) -> HttpResponse:
     filters = Filters(request)
     lookups = {"state": Proposal.State.PENDING} | filters.lookups()
@@ -65,8 +65,8 @@ def proposal(request: PageRequest, id: UUID) -> HttpResponse:
     )
 
 
-@require_POST
 @page(Role.CURATOR)
+@require_POST
 def step(request: PageRequest, id: UUID, name: str) -> HttpResponse:
     found = _visible(request, id)
     if name == "backtest":

@@ -69,8 +69,8 @@ def go_live(request: PageRequest, domain: str) -> HttpResponse:
     return render(request, "feedback/go_live.html", context | {"form": form, "loading": loading})
 
 
-@require_GET
 @page(Role.ADMIN)
+@require_GET
 def comparison(request: PageRequest, domain: str) -> HttpResponse:
     context, history = policy_context(request, domain), _history(request, domain)
     context |= {"comparisons": list(comparisons(history)), "history": history, "periods": PERIODS}

@@ -38,8 +38,8 @@ class Filters(DomainFilters):
     status = any_of(_("status"), Rule.Status.choices)
 
 
-@require_GET
 @page(Role.CURATOR)
+@require_GET
 def rules(request: PageRequest) -> HttpResponse:
     filters = Filters(request)
     lookups = filters.lookups()
