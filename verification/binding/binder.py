@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -11,13 +12,12 @@ from verification.binding.sources import Source, SourceLine, source_lines
 from verification.grounding.alignment import Alignment
 from verification.parsing.claims import Claim
 from verification.parsing.comparing import Agreement, Aspect, Comparison, compare, compare_wording, meets
-from verification.parsing.cues import Cue
 from verification.parsing.grammar import Mood
 from verification.parsing.statements import Statement
 from verification.reasoning.derivation import derive
 from verification.values import Quantity, Relation, Value
 
-_LINES_FOR_A_VALUE, _LINES_FOR_WORDING = 10, 3
+_LINES_FOR_A_VALUE, _LINES_FOR_WORDING = 7, 2
 _MOST_LINES_SEARCHED = 400  # For a rival. A value that agrees is looked for in all of them.
 _QUERY, _CLAIM_BEFORE = 0.4, 0.3
 _TIER = 0.8  # What it is worth that the user's figure meets, or fails, a source's condition.
@@ -41,7 +41,8 @@ class Binder:
         ranked = [self._lines[index] for index in np.argsort(-shares, kind="stable")]
         values = tuple(self._value(s, s.value, ranked) for s in statements if s.value and s.value.confidence >= 0.8)
         clauses = {s.clause: s for s in statements if s.attribute and s.mood is not Mood.ASKED}
-        nearest = [source for line in ranked[:_LINES_FOR_WORDING] for source in line.statements]
+        sources = (source for line in ranked[:_LINES_FOR_WORDING] for source in line.statements)
+        nearest = list({source.statement.clause: source for source in sources if source.statement.attribute}.values())
         wordings = tuple(found for statement in clauses.values() if (found := self._wording(statement, nearest)))
         self._before = keys_of((cue for clause in clauses for cue in clause.cues), _CLAIM_BEFORE)
         return ClaimRecord(claim, values, wordings)
@@ -50,19 +51,23 @@ class Binder:
     def _asked(self) -> np.ndarray:
         return _QUERY * self._alignment.match(" ".join(key for key in self._user if key[0] != "§")).shares
 
+    def _scored(self, statement: Statement, sources: Sequence[Source]) -> tuple[Profile, list[float]]:
+        mine = self._before | self._user | profile_of(statement)
+        rarity = rarities([source.profile for source in sources])
+        own = [v for clause in (statement.clause, *statement.before) for v in clause.values if v is not statement.value]
+        tiers = (
+            _tier(source.statement, own, self._user_values) if own or self._user_values else 0 for source in sources
+        )
+        return mine, [affinity(mine, s.profile, rarity) + _TIER * tier for s, tier in zip(sources, tiers, strict=True)]
+
     def _links(self, statement: Statement, compared: Sequence[tuple[Source, Comparison]]) -> list[Link]:
         """The best first."""
-        mine = self._before | self._user | profile_of(statement)
-        rarity = rarities([source.profile for source, _ in compared])
-        around = [value for clause in (statement.clause, *statement.before) for value in clause.values]
-        figures = [value for value in around if value is not statement.value], self._user_values
+        scope, scores = self._scored(statement, [source for source, _ in compared])
         links = []
-        for source, comparison in compared:
-            score = affinity(mine, source.profile, rarity) + _TIER * _tier(source.statement, *figures)
+        for (source, comparison), score in zip(compared, scores, strict=True):
             if comparison.agreement is not Agreement.AGREES and comparison.aspect is Aspect.VALUE:
                 score *= _likeness(statement.value, source.statement.value)
-            held = cover(_telling(statement), source.profile), cover(_telling(source.statement), mine)
-            links.append(Link(source, comparison, score, *held))
+            links.append(Link(statement, source, score, scope, comparison))
         return sorted(links, key=lambda link: -link.score)
 
     def _candidates(self, value: Value, ranked: Sequence[SourceLine]) -> Iterator[Source]:
@@ -91,10 +96,10 @@ class Binder:
         others = (link.score for link in links if rival and link.comparison.right and not _same_value(link, rival))
         runner_up = next(others, 0.0)
         standing, coincidence = self._standing(statement, value, match, within, rival), 1.0
-        if standing in (Standing.ABSENT, Standing.SWAPPED, Standing.CONFLICT):
-            if derivation := derive(value, self._operands(statement, ranked), steps=2):
-                coincidence = derivation.chance
-                standing = Standing.DERIVED if coincidence < _NO_COINCIDENCE and not match else standing
+        unexplained = standing in (Standing.ABSENT, Standing.SWAPPED, Standing.CONFLICT)
+        if unexplained and (derivation := derive(value, self._operands(statement, ranked), steps=2)):
+            coincidence = derivation.chance
+            standing = Standing.DERIVED if coincidence < _NO_COINCIDENCE and not match else standing
         if standing not in (Standing.ABSENT, Standing.CONFLICT):
             self._stated.append(value)
         return ValueRecord(statement, standing, match or within, rival, runner_up, coincidence)
@@ -122,16 +127,13 @@ class Binder:
         return list({value.normal: value for value in found if value is not statement.value}.values())
 
     def _wording(self, statement: Statement, nearest: Sequence[Source]) -> WordingRecord | None:
-        sources = {source.statement.clause: source for source in nearest if source.statement.attribute}.values()
-        links = self._links(statement, [(source, compare_wording(statement, source.statement)) for source in sources])
-        agreeing = next((link.score for link in links if link.comparison.agreement is not Agreement.CONFLICTS), 0.0)
-        return WordingRecord(statement, links[0], agreeing) if links else None
-
-
-def _telling(statement: Statement) -> list[Cue]:
-    """Its own words or, where it has none, as in "…, and 60 on Sundays", those of the clause before."""
-    cues = statement.attribute or next((clause.cues for clause in statement.before), ())
-    return [cue for cue in cues if not any(span.overlaps(cue.span) for span in statement.clause.negations)]
+        scope, scores = self._scored(statement, nearest)
+        ranked = sorted(zip(scores, nearest, strict=True), key=lambda pair: -pair[0])
+        links = (Link(statement, s, score, scope, compare_wording(statement, s.statement)) for score, s in ranked)
+        if (best := next(links, None)) is None:
+            return None
+        agreeing = (link.score for link in chain([best], links) if link.comparison.agreement is not Agreement.CONFLICTS)
+        return WordingRecord(statement, best, next(agreeing, 0.0))
 
 
 def _tier(source: Statement, own: Sequence[Value], asked: Sequence[Value]) -> int:

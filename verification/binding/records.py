@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
+from verification.binding.profiles import Profile, cover
 from verification.binding.sources import Source
 from verification.parsing.claims import Claim
 from verification.parsing.comparing import Aspect, Comparison
+from verification.parsing.cues import Cue
 from verification.parsing.statements import Statement
 
 
@@ -23,15 +26,31 @@ class Standing(StrEnum):
     CONFLICT = "conflict"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(eq=False)
 class Link:
-    """A statement of the answer and one of the context."""
+    """A statement of the answer and one of the context. Most links lose on score, so the rest is worked out late."""
 
+    stated: Statement
     source: Source
-    comparison: Comparison
     score: float  # Shared words, weighted by nearness and rarity. It ranks the links of one statement.
-    cover: float  # The share of the answer's words that the source holds.
-    back: float  # The share of the source's words that the answer, or the query, holds.
+    scope: Profile  # The statement's words, with those of its sentence and the query.
+    comparison: Comparison
+
+    @cached_property
+    def cover(self) -> float:
+        """The share of the answer's words that the source holds."""
+        return cover(_telling(self.stated), self.source.profile)
+
+    @cached_property
+    def back(self) -> float:
+        """The share of the source's words that the answer, or the query, holds."""
+        return cover(_telling(self.source.statement), self.scope)
+
+
+def _telling(statement: Statement) -> list[Cue]:
+    """Its own words or, where it has none, as in "…, and 60 on Sundays", those of the clause before."""
+    cues = statement.attribute or next((clause.cues for clause in statement.before), ())
+    return [cue for cue in cues if not any(span.overlaps(cue.span) for span in statement.clause.negations)]
 
 
 @dataclass(frozen=True, slots=True)

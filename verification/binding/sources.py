@@ -19,6 +19,7 @@ from verification.values.fields import with_header
 
 _TITLE, _LINE_BEFORE = 0.4, 0.25
 _CLAUSE_NUMBER = re.compile(r"[0-9]{1,2}(?:\.[0-9]{1,2})+(?= [A-Z一-鿿])")
+_STANDS_ALONE = 120  # A line this long names its own subject.
 _LONGEST_PROVISION = 8  # Lines.
 
 
@@ -27,8 +28,8 @@ class SourceLine:
     passage: Passage
     line: Line
     language: Language
-    previous: "SourceLine | None"
-    following: "SourceLine | None" = None
+    previous: SourceLine | None
+    following: SourceLine | None = None
 
     @cached_property
     def cells(self) -> list[Cell]:
@@ -54,14 +55,15 @@ class SourceLine:
         return [with_header(value, header) if header else value for value, header in headers]
 
     @cached_property
-    def statements(self) -> list["Source"]:
+    def statements(self) -> list[Source]:
         text, anchors = self.line.text, value_anchors(self.plain_values)
         found = parse_sentence(text, Span(0, len(text)), anchors, self.language, self.line.lead, self.cells)
         return [Source(self, statement) for statement in found]
 
     @cached_property
     def inherited(self) -> Profile:
-        before = () if self.line.fields or not self.previous else cues_of(self.previous.line.text, self.language)
+        previous = None if self.line.fields or len(self.line.text) > _STANDS_ALONE else self.previous
+        before = cues_of(previous.line.text, self.language) if previous else ()
         return keys_of(before, _LINE_BEFORE) | keys_of(cues_of(self.passage.title, self.language), _TITLE)
 
 

@@ -21,6 +21,8 @@ def is_safe(inquiry: Inquiry, statement: Statement, right: Value) -> bool:
     said = statement.value
     if said is None or said.confidence < inquiry.tools.anchor_confidence or not inquiry.language.rewritable:
         return False
+    if isinstance(said, Quantity) and isinstance(right, Quantity) and (said.high is None) != (right.high is None):
+        return False  # A range may not fit where one figure stood.
     return not _is_relied_on(inquiry, said) and not _loosens_a_warning(inquiry, statement, said, right)
 
 

@@ -83,7 +83,9 @@ def _bind_name(
     bags = [(statement.bag, 1.0), (scene.around, _AROUND), (_suggested(statement), _SUGGESTED)]
     own = share_held(name, *bags)
     unasked = [cue for cue in stray if query.holds(cue) < 1]
-    lenders = [] if _weight(unasked) >= 1 else [(clause.bag, _BORROWED) for clause in _lenders(scene, group, name)]
+    lenders = (
+        [] if _weight(unasked) >= 1 else [(_with_values(clause), _BORROWED) for clause in _lenders(scene, group, name)]
+    )
     if not any(query.rules_out(cue) for cue in telling if not statement.bag.holds(cue)) and not _qualified(
         scene.conversation.query, group, name
     ):
@@ -92,7 +94,7 @@ def _bind_name(
     qualified = _qualified([statement.clause], group, name)
     if (asked := _qualified(scene.conversation.query, group, name)) and scene.around.holds(asked) == 1 and own < 1:
         return UNBOUND
-    if qualified and (own < 1 or qualified.concepts):
+    if qualified and statement.value and (own < 1 or qualified.concepts):
         return UNBOUND
     if own >= _NAMED and not qualified:
         asides = (
@@ -110,6 +112,10 @@ def _suggested(statement: Statement) -> Bag:
     value = statement.value
     dimension = ("money" if value.unit.is_money else value.dimension) if isinstance(value, Quantity) else ""
     return Bag((), CONCEPTS["suggested"].get(dimension, ()))
+
+
+def _with_values(clause: Clause) -> Bag:
+    return Bag(clause.cues, (concept for value in clause.values for concept in implied_concepts(value)))
 
 
 def _lenders(scene: Scene, group: Sequence[Known], name: Sequence[Cue]) -> list[Clause]:
@@ -137,7 +143,14 @@ def _qualified(clauses: Iterable[Clause], group: Sequence[Known], name: Sequence
 
 def _is_noun(modifier: Cue, head: Cue, gap: str) -> bool:
     """Words such as "maximum" follow verbs as often as nouns, and a lone character is seldom a noun."""
-    heads_a_name = not head.concepts or not head.concepts <= _NEUTRAL | {"dose", "route", "store", "deadline"}
+    heads_a_name = not head.concepts or not head.concepts <= _NEUTRAL | {
+        "dose",
+        "route",
+        "store",
+        "deadline",
+        "frequency",
+        "throughput",
+    }
     if gap == "的" or not heads_a_name:
         return heads_a_name
     is_verb = modifier.is_chinese and "fee" not in head.concepts and rjieba.tag(modifier.stem)[0][1] in ("v", "d", "p")

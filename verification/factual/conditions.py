@@ -9,6 +9,7 @@ from verification.factual.scene import Scene
 from verification.parsing.clauses import Clause
 from verification.parsing.comparing import meets
 from verification.parsing.cues import Bag, Cue, share_held
+from verification.parsing.grammar import marks
 from verification.values import Quantity, Value
 
 _MET = 0.6
@@ -85,6 +86,7 @@ def _is_denied(cues: Sequence[Cue], scope: Sequence[Clause]) -> bool:
         for cue in clause.words
         if wanted.holds(cue) >= _MET
         for negation in clause.negations
+        if not marks(clause.language, "aside").match(clause.source, negation.start)
     )
 
 

@@ -23,12 +23,15 @@ from verification.values.vocabulary import vocabulary
 
 _IDENTIFIER = re.compile(r"[-\w.]+", re.ASCII)
 _IN_CODE = re.compile(
-    r"`(?:--)?([A-Za-z_][\w-]*)(?: ?[=:][^`]*)?`|[?&]([A-Za-z_]\w*)=|(?<![\w`/.=-])([a-z]+(?:_[a-z0-9]+)+|[a-z]+(?==))",
+    r"`(?:--)?([A-Za-z_][\w-]*)(?: ?[=:][^`]*)?`|[?&]([A-Za-z_]\w*)=|(?<![\w`/.=-])([a-z]+(?:_[a-z0-9]+)+|[a-z]+(?==)"
+    r"|(?<=[一-鿿 ])(?!(?:required|optional|same|following|query|first|last|that|this|the|one|each|every|which|any"
+    r"|such|an?|no|right|correct)\b)[a-z]+(?= parameter\b| ?参数))",
     re.ASCII,
 )
 _JOINT = re.compile(r",? (?:and|or|y|o|und|oder) |, ?|[、，/]|以及|[和与及或]")
 _NEXT_MEMBER = re.compile(
-    r"(?:[A-Z][\w+.-]*\w(?: [A-Z]\w+)*|[\w+-]+(?: [\w-]+)?(?=[,.;]|$| and | or )|[一-鿿]{2,5}?(?=[、，。和与及或等]|[二两三四五六]种|$))",
+    r"(?:[A-Z][\w+.-]*\w(?: [A-Z]\w+)*|[\w+-]+(?: [\w-]+)?(?=[,.;]|$| and | or )"
+    r"|[一-鿿]{2,5}?(?=[、，。和与及或等]|[二两三四五六]种|$))",
     re.ASCII,
 )
 _NAMED, _MISSPELT, _SAME_MEANING = 0.6, 80, 0.75
@@ -79,14 +82,10 @@ def _rule(base: Ruling, listed_elsewhere: set[str]) -> Iterator[Ruling]:
     known = {*map(name_key, items), *listed_elsewhere}
     for span in (*mentions, *(span for span in strangers if name_key(span.of(clause.source)) not in known)):
         affirmed, is_member = _is_affirmed(scene, span), span in mentions
-        if disputed := disputes(base.facts):
-            if (
-                not all(name_key(span.of(clause.source)) in map(name_key, member.items) for member in disputed)
-                and is_member
-            ):
-                yield replace(base, span=span, kind=Kind.SOURCES_DISAGREE, message="disputed")
-                continue
-        if affirmed == is_member:
+        key = name_key(span.of(clause.source))
+        if is_member and not all(key in map(name_key, member.items) for member in disputes(base.facts)):
+            yield replace(base, span=span, kind=Kind.SOURCES_DISAGREE, message="disputed")
+        elif affirmed == is_member:
             yield replace(base, span=span)
         elif clause.mood in (Mood.REPORTED, Mood.ASKED):
             continue
@@ -177,10 +176,10 @@ def _strange_members(scene: Scene, facts: Sequence[Known]) -> list[Span]:
         start = joint.end() if joint else place + (source[place : place + 1] == " ")
         member = _NEXT_MEMBER.match(source, start, statement.after[-1].span.end if statement.after else clause.span.end)
         is_verb = any(cue.span.end == place and "support" in cue.concepts for cue in clause.words)
-        if member and (joint or is_verb) and (span := trimmed(source, Span(*member.span()))) not in spans:
-            if _is_like_a_member(scene, span, facts, joined=bool(joint)):
-                spans.append(span)
-                places.append(span.end)
+        span = trimmed(source, Span(*member.span())) if member and (joint or is_verb) else None
+        if span and span not in spans and _is_like_a_member(scene, span, facts, joined=bool(joint)):
+            spans.append(span)
+            places.append(span.end)
     return [span for span in spans if clause.span.covers(span)]
 
 

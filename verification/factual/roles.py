@@ -1,4 +1,4 @@
-"""Not every figure near an attribute is its value. It may be the user's own, a condition, a sum or a piece of advice."""
+"""Not every figure near an attribute is its value. It may be the user's own, a condition, a sum or advice."""
 
 from verification.factual.attributes import Binding, Fit
 from verification.factual.known import Known

@@ -131,8 +131,11 @@ def _against_part(base: Ruling, member: Known, part: Clause, cues: tuple[Cue, ..
     if rivals and (share < 1 or part.has("only")):
         if not affirmed or not clause.polarity_at(rivals[0].span):
             return replace(base, span=rivals[0].span) if affirmed else None
-        span = _run_around(rivals[0], held, clause)
-        whole = span != rivals[0].span or len(cues) == 1
+        naming = Bag(member.names[0]).concepts  # "Given" names the route, and is no part of it.
+        span = _run_around(
+            rivals[0], [cue for cue in held if not cue.concepts or (cue.concepts & wanted.concepts) - naming], clause
+        )
+        whole = span != rivals[0].span or len(cues) == 1 or rivals[0].is_chinese
         edits = (Edit(span, _core(part)),) if whole and share < 1 and _same_language(clause, part) else ()
         return replace(base, binding=_proven(base, member), span=span, kind=Kind.WRONG_VALUE, edits=edits)
     if not held or (share < _SAID and (statement.bag.holds(cues[-1]) < 1 or len(cues) > 2)):

@@ -32,7 +32,9 @@ class Clause:
     def words(self) -> tuple[Cue, ...]:
         """Its own cues, in order, apart from those inside a measure or a date."""
         cues = read_cues(self.source, self.language, self.span)
-        return tuple(cue for cue in cues if not any(_is_part_of(value, cue) for value in self.values))
+        for value in self.values:
+            cues = [cue for cue in cues if not _is_part_of(value, cue)]
+        return tuple(cues)
 
     @cached_property
     def cues(self) -> tuple[Cue, ...]:

@@ -16,9 +16,11 @@ from verification.text.words import stem
 from verification.values.vocabulary import vocabulary
 
 CONCEPTS = tomllib.loads(Path(__file__).with_name("concepts.toml").read_text(encoding="utf-8"))
-_RIVALS = {concept: frozenset(row) - {concept} for row in CONCEPTS["rivals"] for concept in row}
+_ROWS = CONCEPTS["rivals"]
+_RIVALS = {c: frozenset(rival for row in _ROWS if c in row for rival in row) - {c} for row in _ROWS for c in row}
 _GENERIC = frozenset(CONCEPTS["generic"])
 _RUN = re.compile(r"([一-鿿]+)|[^\W_一-鿿]+(?:'[a-z]{1,2}\b)?")
+_NONE: frozenset[str] = frozenset()
 _SHORTEST_COMPOUND_PART = 4
 _LIGHT, _SINGLE_CHARACTER, _SHARED_CHARACTERS = 0.35, 0.5, 0.7
 
@@ -93,13 +95,14 @@ class _Lexicon:
     def __init__(self, language: Language) -> None:
         words = vocabulary(language)
         self.filler = {word.lower() for word in words.words("grammar", "filler")}
-        self.stand_ins = {stem(word) for word in words.words("grammar", "stand_ins")}
         self.concepts: dict[str, frozenset[str]] = {}
         for pack in words.packs:
             for concept, names in (pack.get("lexicon", "concepts") or {}).items():
                 for name in names:
                     key = " ".join(stem(run[0]) for run in _RUN.finditer(name))
                     self.concepts[key] = self.concepts.get(key, frozenset()) | {concept}
+        generic = {key for key, concepts in self.concepts.items() if concepts <= _GENERIC}
+        self.light = generic | {stem(word) for word in words.words("grammar", "stand_ins")}
         self.phrase_starts = {key.partition(" ")[0] for key in self.concepts if " " in key}
         self.chinese = re.compile(alternation(key for key in self.concepts if key >= "一" and len(key) > 1))
         own = [n.lower() for names in (language.get("lexicon", "concepts") or {}).values() for n in names]
@@ -107,8 +110,8 @@ class _Lexicon:
         self.part = re.compile(re.sub(rf"\(\?<?!\[{LETTER}\]\)", "", alternation(parts))) if parts else None
 
     def cue(self, span: Span, key: str) -> Cue:
-        concepts = self.concepts.get(key, frozenset())
-        return Cue(span, key, concepts, key in self.stand_ins or bool(concepts and concepts <= _GENERIC))
+        concepts = self.concepts.get(key, _NONE)
+        return Cue(span, key, concepts, key in self.light)
 
     def in_chinese(self, run: str, start: int) -> Iterator[Cue]:
         """The lexicon's words first; what lies between them is left to the segmenter."""

@@ -35,6 +35,8 @@ class Statement:
     @cached_property
     def attribute(self) -> tuple[Cue, ...]:
         names = [named.span for named in (self.subject, self.value) if named and not isinstance(named, Quantity)]
+        if not names:
+            return self.clause.cues
         own = [cue for cue in self.clause.words if not any(span.covers(cue.span) for span in names)]
         return (*self.clause.cues[: len(self.clause.cues) - len(self.clause.words)], *own)
 

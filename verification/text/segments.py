@@ -57,7 +57,7 @@ def segments(text: str) -> Iterator[Segment]:
         elif "|" in content and index + 1 < len(lines) and _TABLE_RULE.match(lines[index + 1].of(text)):
             headers = [cell.of(text) for cell in _cells(text, line)]
         elif headers and "|" in content:
-            cells = tuple(map(Cell, headers, _cells(text, line)))
+            cells = tuple(map(Cell, headers, _cells(text, line), strict=False))
             yield Segment(trimmed(text, line), Form.ROW, introduction or heading, cells)
         elif mark := _HEADING.match(text, *line):
             span = trimmed(text, Span(mark.end(), line.end))

@@ -16,7 +16,7 @@ _LOOSE_BOUND_REACH = Fraction(1, 5)
 _BUSINESS, _DISCOUNT = UNITS["business_day"], UNITS["折"]
 
 
-def relate(stated: "Quantity", known: "Quantity") -> Relation:
+def relate(stated: Quantity, known: Quantity) -> Relation:
     if not stated.other_units and not known.other_units:
         return _relate(stated, stated.unit, known, known.unit)
     mine, theirs = (stated.unit, *stated.other_units), (known.unit, *known.other_units)
@@ -24,7 +24,9 @@ def relate(stated: "Quantity", known: "Quantity") -> Relation:
 
 
 def comparable(a: Unit, b: Unit) -> bool:
-    return a.dimension == b.dimension or BARE in (a, b) or (a.is_count and b.is_count) or _interval_and_count(a, b)
+    return (
+        a.dimension == b.dimension or a is BARE or b is BARE or (a.is_count and b.is_count) or _interval_and_count(a, b)
+    )
 
 
 def _interval_and_count(a: Unit, b: Unit) -> bool:
@@ -45,7 +47,7 @@ def rate_scale(stated: tuple[Unit, ...], known: tuple[Unit, ...]) -> Fraction | 
     return None if unlike else scale
 
 
-def known_amounts(stated: "Quantity", mine: Unit, known: "Quantity", theirs: Unit) -> list[Fraction] | None:
+def known_amounts(stated: Quantity, mine: Unit, known: Quantity, theirs: Unit) -> list[Fraction] | None:
     """The known figure, or both ends of its range, in the stated unit and rate."""
     amounts = [known.amount] if known.high is None else [known.amount, known.high]
     if _interval_and_count(mine, theirs):
@@ -58,7 +60,7 @@ def known_amounts(stated: "Quantity", mine: Unit, known: "Quantity", theirs: Uni
     return None if scale is None else [amount * scale for amount in amounts]
 
 
-def _reciprocal(stated: "Quantity", mine: Unit, known: "Quantity", theirs: Unit) -> list[Fraction] | None:
+def _reciprocal(stated: Quantity, mine: Unit, known: Quantity, theirs: Unit) -> list[Fraction] | None:
     """Twice a day is every twelve hours."""
     count, interval, unit = (stated, known, theirs) if mine is OCCASION else (known, stated, mine)
     period = next((per for per in count.per if per.dimension == "time"), None)
@@ -67,7 +69,7 @@ def _reciprocal(stated: "Quantity", mine: Unit, known: "Quantity", theirs: Unit)
     return [period.factor / unit.factor / known.amount]
 
 
-def _relate(stated: "Quantity", mine: Unit, known: "Quantity", theirs: Unit) -> Relation:
+def _relate(stated: Quantity, mine: Unit, known: Quantity, theirs: Unit) -> Relation:
     if not comparable(mine, theirs) or (true := known_amounts(stated, mine, known, theirs)) is None:
         return Relation.INCOMPARABLE
     said = [stated.amount] if stated.high is None else [stated.amount, stated.high]
@@ -87,7 +89,7 @@ def _relate(stated: "Quantity", mine: Unit, known: "Quantity", theirs: Unit) -> 
     return Relation.WITHIN if holds else Relation.DIFFERENT
 
 
-def _business_days(same: bool, stated: "Quantity", mine: Unit, known: "Quantity", theirs: Unit) -> Relation:
+def _business_days(same: bool, stated: Quantity, mine: Unit, known: Quantity, theirs: Unit) -> Relation:
     """ "Five days" is a loose way to say five working days, and so is "a week". The reverse is an error."""
     days, other, unit = (stated, known, theirs) if mine is _BUSINESS else (known, stated, mine)
     loose = same and theirs is _BUSINESS and mine.symbol in ("d", "h")
@@ -106,7 +108,7 @@ def _same_by_custom(said: Fraction, mine: Unit, true: Fraction, theirs: Unit) ->
     return False
 
 
-def _near(stated: "Quantity", said: Fraction, true: Fraction, mine: Unit, known: "Quantity", theirs: Unit) -> bool:
+def _near(stated: Quantity, said: Fraction, true: Fraction, mine: Unit, known: Quantity, theirs: Unit) -> bool:
     gap = abs(said - true)
     calendar = [any(u.symbol in _CALENDAR for u in units) for units in ((mine, *stated.per), (theirs, *known.per))]
     if calendar[0] != calendar[1] and (mine is not theirs or (stated.per and known.per)):

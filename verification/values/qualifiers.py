@@ -25,7 +25,8 @@ class _Qualifiers:
         self.bound = Before(list(self.bounds))
         after = (f"(?P<{bound.name}>{words.any('numbers', f'bounds_after.{name}')})" for bound, name in bounds)
         self.after = re.compile(f" ?(?:{'|'.join(after)}|{words.any('numbers', 'approximately_after')})", re.IGNORECASE)
-        per = f"(?: ?[/·] ?\\(?| ?(?P<per>{words.any('units', 'rates.per')}) ?| (?P<adverb>{words.any('units', 'rates.adverbs')}))"
+        links, adverbs = words.any("units", "rates.per"), words.any("units", "rates.adverbs")
+        per = f"(?: ?[/·] ?\\(?| ?(?P<per>{links}) ?| (?P<adverb>{adverbs}))"
         self.per = re.compile(per, re.IGNORECASE)
         self.noun_per = re.compile(
             f"(?: [{LETTER}]+)?? ?(?P<noun>[{LETTER}]{{3,}}|请求|调用|消息|体重)(?={per})", re.IGNORECASE

@@ -81,12 +81,14 @@ class Quantity(Value):
         gap, step = abs(stated - true), self.step
         if not self.approximate:
             return gap <= step / 2 and gap <= abs(true) * _ROUNDING_REACH
+        if stated == 1 == step:  # "Nearly a day".
+            return gap <= 2 * _APPROXIMATION_REACH
         while stated and stated % (step * 10) == 0:
             step *= 10
         near = gap <= abs(true) * _ROUNDING_REACH and gap <= step * 2
         return near or (gap < step and gap <= abs(true) * _APPROXIMATION_REACH)
 
-    def admits(self, other: "Quantity") -> bool:
+    def admits(self, other: Quantity) -> bool:
         """Does all of `other` lie in this range, or on the right side of this bound?"""
         if other.dimension == self.dimension:
             low, high = other.base, other.base if other.base_high is None else other.base_high
@@ -103,7 +105,7 @@ class Quantity(Value):
             Bound.OVER: low > floor,
         }[self.bound]
 
-    def bounded(self, direction: int) -> "Quantity":
+    def bounded(self, direction: int) -> Quantity:
         """This as a floor (1) or a ceiling (-1), if it is not one already."""
         return self if self.bound else replace(self, bound=Bound.AT_LEAST if direction > 0 else Bound.AT_MOST)
 

@@ -21,7 +21,7 @@ _LIMITS = {
     "minute": range(60),
 }
 _QUARTERS = {"半": 30, "一刻": 15, "三刻": 45}
-_RANGE = re.compile(" ?(?:[-–—~至到]|to|and) ?")
+_RANGE = re.compile(" ?(?:[-–—~至到和或、]|to|and) ?")
 _BARE_DAY = re.compile(f"{_DAY}(?! ?[A-Za-z一-鿿])")
 _DAY_NUMBER = re.compile("(?<![第路街道巷弄])[0-9]{1,2}号(?=[前后之能到发开当起是才，。]|$)")
 _GOES_ON = re.compile(r"[0-9〇零一二两三四五六七八九十]{1,4}(?:[-/.:][0-9]| ?[年月点时]|\.? ?[A-Za-z])")

@@ -92,9 +92,9 @@ def _read(text: str, start: re.Match[str], words: Vocabulary, previous: Value | 
 def _from_digit(text: str, place: int, words: Vocabulary, previous: Value | None) -> Value | None:
     floor = previous.span.end if previous else 0
     after_date = place - 1 == floor and text[floor] == "T" and previous  # 2026-03-09T14:20.
-    if place and text[place - 1] < "{" and text[place - 1] != " " and not after_date:
-        if token := read_token(text, place, floor, words):
-            return token
+    glued = place and text[place - 1] < "{" and text[place - 1] != " " and not after_date
+    if glued and (token := read_token(text, place, floor, words)):
+        return token
     value = _from_numeral(text, place, words, previous)
     if isinstance(value, Quantity) and value.unit is BARE and _GLUED.match(text, value.span.end):
         return token_at(text, place, words)  # 5G, 2FA.

@@ -1,5 +1,6 @@
 """A quantity made to say something else, with as little as possible changed."""
 
+import re
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING
@@ -17,11 +18,13 @@ if TYPE_CHECKING:
 _PREFIXED = {"%": "百分之", "‰": "千分之", "‱": "万分之"}
 
 
-def restated(stated: "Quantity", known: "Quantity") -> Edit | None:
+def restated(stated: Quantity, known: Quantity) -> Edit | None:
     amounts = [known.amount] if known.high is None else [known.amount, known.high]
     same_figures = (stated.amount, stated.high) == (known.amount, known.high)
     if same_figures and stated.unit is known.unit:
-        return _with_rate(stated, known)
+        return _with_rate(stated, known.per)
+    if same_figures and stated.unit is OCCASION and known.recurring:
+        return _with_rate(stated, (known.unit,))
     if not same_figures and comparable(stated.unit, known.unit):
         converted = known_amounts(stated, stated.unit, known, known.unit)
         if converted and all(
@@ -43,22 +46,26 @@ def _reads_well(amount: Fraction, unit: Unit, known: Unit) -> bool:
         return (amount * 10**6).denominator == 1
     if "business_day" in (unit.symbol, known.symbol):
         return False
+    if unit.dimension == "data" and amount >= 1000:  # Whether 4 MB is 4000 KB or 4096 is not ours to say.
+        return False
     whole = unit.dimension == "time" or unit.is_count
     return (amount * (1 if whole else 100)).denominator == 1 and amount < 10_000
 
 
-def _with_rate(stated: "Quantity", known: "Quantity") -> Edit | None:
-    if len(stated.per) != 1 or len(known.per) != 1:
+def _with_rate(stated: Quantity, rates: tuple[Unit, ...]) -> Edit | None:
+    if len(stated.per) != 1 or len(rates) != 1:
         return None
     spellings = (*stated.per[0].names(stated.language), *stated.per[0].spellings)
     written = max((s for s in spellings if stated.text.endswith(s)), key=len, default="")
-    if not written or stated.text.removesuffix(written).endswith((" a ", " an ")):
+    if not written:
         return None
-    name = _unit_like(known.per[0], Fraction(1), written, stated, stated.per[0]).removeprefix("个")
+    name = _unit_like(rates[0], Fraction(1), written, stated, stated.per[0]).removeprefix("个")
+    if article := re.search(r"\ban? $", stated.text.removesuffix(written)):
+        written, name = article[0] + written, f"{'an' if name == 'hour' else 'a'} {name}"
     return stated.merged([Edit(Span(stated.span.end - len(written), stated.span.end), name)])
 
 
-def with_amounts(stated: "Quantity", amounts: Sequence[Fraction], unit: Unit) -> Edit | None:
+def with_amounts(stated: Quantity, amounts: Sequence[Fraction], unit: Unit) -> Edit | None:
     if not stated.figure_spans or (unit is not stated.unit and not stated.unit_span):
         return _afresh(stated, amounts, unit)
     if len(amounts) == len(stated.figure_spans):
@@ -77,11 +84,11 @@ def with_amounts(stated: "Quantity", amounts: Sequence[Fraction], unit: Unit) ->
     return stated.merged(edits)
 
 
-def _dash(stated: "Quantity") -> str:
+def _dash(stated: Quantity) -> str:
     return "至" if stated.language.code == "zh" and not stated.text[0].isascii() else "–"
 
 
-def _figure(amount: Fraction, span: Span, was: Fraction, stated: "Quantity") -> str:
+def _figure(amount: Fraction, span: Span, was: Fraction, stated: Quantity) -> str:
     model = stated.written(span)
     if amount == was:
         return model
@@ -92,7 +99,7 @@ def _figure(amount: Fraction, span: Span, was: Fraction, stated: "Quantity") -> 
     return write_like(amount, model, was, stated.language, measured=measured or bool(stated.per))
 
 
-def _unit_like(unit: Unit, amount: Fraction, written: str, stated: "Quantity", old: Unit) -> str:
+def _unit_like(unit: Unit, amount: Fraction, written: str, stated: Quantity, old: Unit) -> str:
     """A symbol for a symbol, a word for a word."""
     if written in _PREFIXED.values():
         return _PREFIXED.get(unit.symbol, written)
@@ -105,7 +112,7 @@ def _unit_like(unit: Unit, amount: Fraction, written: str, stated: "Quantity", o
     return unit.name(stated.language, amount) if unit.dimension == "time" and len(unit.symbol) > 3 else unit.symbol
 
 
-def _afresh(stated: "Quantity", amounts: Sequence[Fraction], unit: Unit) -> Edit:
+def _afresh(stated: Quantity, amounts: Sequence[Fraction], unit: Unit) -> Edit:
     """For wording that cannot take another figure, such as 一年半 or "twice"."""
     end = max(stated.number_span.end, stated.unit_span.end if stated.unit_span else 0)
     span, language = Span(stated.span.start, end), stated.language
