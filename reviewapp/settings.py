@@ -2,10 +2,11 @@
 
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 import django_stubs_ext
 import environ
+from django.conf import global_settings
 
 from reviewapp.datafolder import prepared_data_folder, stored_secret
 from reviewapp.environment import variable
@@ -17,6 +18,7 @@ PACKAGE_DIR = Path(__file__).resolve().parent
 DATA_DIR = prepared_data_folder()
 _given_secret = variable("ANCHORWATCH_SECRET_KEY", r".{32,}", "the output of `openssl rand -hex 32`")
 SECRET_KEY = _given_secret or stored_secret(DATA_DIR)
+SECRET_KEY_IS_GIVEN = bool(_given_secret)
 DEBUG = False
 
 INSTALLED_APPS = [
@@ -26,6 +28,8 @@ INSTALLED_APPS = [
     "reviewapp.audit",
     "reviewapp.curation",
     "reviewapp.jobs",
+    "reviewapp.judge",
+    "reviewapp.lookups",
     "reviewapp.pipeline",
     "reviewapp.feedback",
     "reviewapp.policies",
@@ -92,7 +96,9 @@ _sqlite_options = {
     "timeout": 20,
     "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
 }
-_options = _sqlite_options if "sqlite" in _database["ENGINE"] else {"connect_timeout": 3}
+# A server that vanishes without closing its connections is noticed within 15 seconds.
+_postgres_options = {"connect_timeout": 3, "keepalives_idle": 5, "keepalives_interval": 2, "tcp_user_timeout": 10_000}
+_options = _sqlite_options if "sqlite" in _database["ENGINE"] else _postgres_options
 _database["OPTIONS"] = _options | _database.get("OPTIONS", {})
 DATABASES = {"default": _database | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -100,6 +106,10 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 RETENTION_DAYS = int(variable("ANCHORWATCH_RETENTION_DAYS", r"\d+", "90", default="0"))  # 0 keeps texts for good.
 
 MEDIA_ROOT = DATA_DIR / "uploads"
+_storage = variable("ANCHORWATCH_STORAGE", r"\w+(\.\w+)+(\?.*)?", "storages.backends.s3.S3Storage?bucket_name=NAME")
+if _storage:
+    _backend, _, _query = _storage.partition("?")
+    STORAGES = global_settings.STORAGES | {"default": {"BACKEND": _backend, "OPTIONS": dict(parse_qsl(_query))}}
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # Files are served from the package, so an install has no collectstatic step.
 
@@ -153,9 +163,13 @@ SIMPLE_HISTORY_REVERT_DISABLED = True
 
 # The API
 
+KEY_RATE = int(variable("ANCHORWATCH_KEY_RATE", r"[1-9]\d*", "30000", default="30000"))  # Requests a minute.
+BACKLOG = int(variable("ANCHORWATCH_BACKLOG", r"[1-9]\d*", "50000", default="50000"))  # Jobs that may wait.
+
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["reviewapp.api.access.KeyAuthentication"],
     "DEFAULT_PERMISSION_CLASSES": ["reviewapp.api.access.HasRole"],
+    "DEFAULT_THROTTLE_CLASSES": ["reviewapp.api.access.KeyRate"],
     "DEFAULT_PARSER_CLASSES": [],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "reviewapp.api.openapi.Schema",

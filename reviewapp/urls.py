@@ -8,7 +8,11 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("api/v1/", include("reviewapp.api.urls")),
     path("", include("reviewapp.console.urls")),
     path("", include("reviewapp.feedback.urls")),
+    path("", include("reviewapp.judge.urls")),
+    path("", include("reviewapp.lookups.urls")),
+    path("", include("reviewapp.webhooks.urls")),
     path("", include("reviewapp.curation.entries.urls")),
+    path("", include("reviewapp.curation.library.urls")),
 ]
 
 handler400 = "reviewapp.problems.bad_request"

@@ -1,4 +1,5 @@
-from typing import Any, TypeVar
+from typing import Any
+from urllib.parse import urlsplit
 
 from django import forms
 from django.core.validators import RegexValidator
@@ -8,10 +9,8 @@ from django.utils.translation import gettext_lazy as _
 from reviewapp.outbound.addresses import origin
 from reviewapp.outbound.secrets import Secret
 
-M = TypeVar("M", bound=Model)
 
-
-class ConnectionForm(forms.ModelForm[M]):
+class ConnectionForm[M: Model](forms.ModelForm[M]):
     """For a model with a `url` and a SecretField named `secret`.
 
     A stored secret goes only to the server that it was entered for. Otherwise anyone who may edit the address could
@@ -43,6 +42,10 @@ class ConnectionForm(forms.ModelForm[M]):
         elif self._stored.secret and "url" in data and _server(data["url"]) != _server(self.initial.get("url", "")):
             self.add_error("new_secret", _("The server has changed, so enter the secret again or remove it."))
         return super().clean() or data
+
+    def audit_details(self) -> dict[str, Any]:
+        """What changed, and the server. The rest of an address may hold a key."""
+        return {"changed": self.changed_data, "server": urlsplit(self._stored.url).netloc}
 
 
 def _server(url: str) -> object:

@@ -10,6 +10,7 @@ from reviewapp.outbound.shared import State, update
 
 _SLOTS = 60  # That a window is counted in.
 _LONGEST_PAUSE = 3600
+_LONGEST_WAIT = 1  # Seconds. A longer one is the server's Retry-After, which no worker should sleep through.
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,13 +44,19 @@ class Guard:
     limits: Limits = Limits()
     clock: Callable[[], float] = time.time
 
-    def admit(self, seconds: float) -> None:
-        """For a call that takes at most this long. Raise CallFailed at once if it may not be made."""
-        if refusal := update(self.name, lambda state: self._admit(state, self.clock(), seconds)):
-            raise refusal
+    def admit(self, seconds: float, patience: float = 0) -> None:
+        """For a call of at most `seconds`. Raise CallFailed if it may not be made, or its turn is past `patience`."""
+        limit = time.monotonic() + patience
+        while refusal := update(self.name, lambda state: self._admit(state, self.clock(), seconds)):
+            wait = refusal.retry_after or 0
+            if refusal.cause is not Cause.THROTTLED or wait > _LONGEST_WAIT or time.monotonic() + wait >= limit:
+                raise refusal
+            time.sleep(wait)
 
-    def record(self, failure: CallFailed | None = None) -> None:
-        update(self.name, lambda state: self._record(state, self.clock(), failure))
+    def record(self, failure: CallFailed | None = None, *, hurried: bool = False) -> None:
+        """A `hurried` call had less than the server's usual time, so its timeout is not held against the server."""
+        if not (hurried and failure and failure.cause is Cause.TIMEOUT):
+            update(self.name, lambda state: self._record(state, self.clock(), failure))
 
     def reset(self) -> None:
         update(self.name, State.clear)

@@ -33,6 +33,7 @@ KNOWLEDGE = [
     Link("proposals", _("Proposals"), (Role.CURATOR,)),
     Link("curation:entries", _("Facts"), (Role.CURATOR,), args=("facts",)),
     Link("curation:entries", _("Terms"), (Role.CURATOR,), args=("terms",)),
+    Link("library:works", _("Library"), (Role.CURATOR,)),
     Link("rules", _("Rules and gates"), (Role.CURATOR,)),
     Link("curation:disputes", _("Disputes"), (Role.CURATOR,)),
     Link("curation:upload", _("Upload"), (Role.CURATOR,)),
@@ -47,6 +48,9 @@ ADMINISTRATION = [
     Link("domains", _("Domains"), (Role.ADMIN,), everywhere=True),
     Link("users", _("Users"), (Role.ADMIN,), everywhere=True),
     Link("keys", _("API keys"), (Role.ADMIN,), everywhere=True),
+    Link("webhooks", _("Webhooks"), (Role.ADMIN,), everywhere=True),
+    Link("lookups", _("Lookups"), (Role.ADMIN,), everywhere=True),
+    Link("judge", _("Judge"), (Role.ADMIN,), everywhere=True),
     Link("erasure", _("Erasure"), (Role.ADMIN,), everywhere=True),
     Link("setup", _("First steps"), (Role.ADMIN,), everywhere=True),
 ]

@@ -48,6 +48,7 @@ WORDS: dict[str, tuple[StrOrPromise, str]] = {
     "input_anchoring": (_("Anchors"), ""),
     "reasoning_parse": (_("Reasoning chains"), ""),
     "fact_check": (_("Checks"), ""),
+    "lookups": (_("Lookups"), ""),
     # Actions
     "pass": (pgettext_lazy("action", "Pass"), "good"),
     "correct": (pgettext_lazy("action", "Correct"), "info"),
@@ -73,6 +74,8 @@ WORDS: dict[str, tuple[StrOrPromise, str]] = {
     "rule": (_("Rule"), ""),
     "work": (_("Document"), ""),
     "policy": (_("Policy"), ""),
+    "lookup": (_("Lookup"), ""),
+    "judge": (_("Judge"), ""),
     "added": (_("Added"), "good"),
     "changed": (_("Changed"), "info"),
     "removed": (_("Removed"), "bad"),

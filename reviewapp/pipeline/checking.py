@@ -1,10 +1,10 @@
-"""The engine and the policy, given what the database knows. Nothing here writes."""
+"""The engine and the policy, given what the database knows. Nothing here writes but the lookups' cache."""
 
 import logging
 import threading
 import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
@@ -12,14 +12,15 @@ from django.db import OperationalError, connection
 from django.utils import timezone
 
 from anchors.models import Domain
-from anchors.snapshot import snapshot
+from anchors.snapshot import Snapshot, snapshot
 from reviewapp.intake.orders import Order
+from reviewapp.judge.claims import hearing_for
+from reviewapp.lookups.assessing import assess_with, lookups_for
+from reviewapp.policies.scorers import models_for
 from reviewapp.policies.store import policy_for
 from verification.answer import Answer
 from verification.assessment import Assessment
-from verification.engine import assess
 from verification.findings import Verdict
-from verification.knowledge.base import Knowledge
 from verification.models.bundle import Models
 from verification.models.store import default_folder
 from verification.policy import Policy, Result, decide
@@ -57,7 +58,7 @@ def loaded_models() -> Models:
 
 
 def tools_for(as_of: date, policy: Policy, deadline_ms: int | None = None) -> Tools:
-    models = loaded_models()
+    models = models_for(policy, loaded_models())
     deadline = None if deadline_ms is None else time.monotonic() + deadline_ms / 1000
     return Tools(models, as_of, deadline, anchor_confidence=policy.anchor_confidence)
 
@@ -68,7 +69,7 @@ def check(order: Order, reference: str) -> Checked:
     policy = policy_for(order.answer.domain, known.knowledge)
     tools = tools_for(order.as_of, policy, order.deadline_ms)
     start = time.perf_counter()
-    result = decide(order.answer, _assess(order.answer, known.knowledge, tools), policy, reference)
+    result = decide(order.answer, _assess(order.answer, known, tools), policy, reference)
     return Checked(result, policy, {**known.versions, "policy": policy.version}, 1000 * (time.perf_counter() - start))
 
 
@@ -89,9 +90,10 @@ def unchecked(answer: Answer, reference: str) -> Checked:
     return Checked(decide(answer, _nothing_learned(answer), policy, reference), policy, {"policy": policy.version}, 0)
 
 
-def _assess(answer: Answer, knowledge: Knowledge, tools: Tools) -> Assessment:
+def _assess(answer: Answer, known: Snapshot, tools: Tools) -> Assessment:
+    lookups, hearing = lookups_for(answer.domain, known), hearing_for(answer.domain, known)
     try:
-        return assess(answer, knowledge, tools)
+        return assess_with(lookups, answer, known.knowledge, replace(tools, hearing=hearing))
     except TimeoutError:
         return _nothing_learned(answer)
     except Exception:

@@ -3,6 +3,7 @@ import json
 from django.utils.crypto import salted_hmac
 
 from reviewapp.submissions.models import Submission
+from reviewapp.submissions.results import is_personal
 
 
 def fingerprint(submission: Submission) -> str:
@@ -12,4 +13,6 @@ def fingerprint(submission: Submission) -> str:
         for finding in submission.current_run.text.result["findings"]
     ]
     mistake = [submission.domain, findings or [submission.text.query, submission.text.response]]
+    if is_personal(submission.current_run):
+        mistake.append(submission.text.user_id)
     return salted_hmac("mistake", json.dumps(mistake), algorithm="sha256").hexdigest()[:32]

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from reviewapp.submissions.models import Submission
+from reviewapp.submissions.models import Run, Submission
 from verification.text.languages import detect, language
 
 
@@ -16,6 +16,12 @@ def result_of(submission: Submission) -> dict[str, Any]:
         "decision": submission.decision or None,
     }
     return standing | _checked(submission) | standing
+
+
+def is_personal(run: Run) -> bool:
+    """One customer's data was looked up for it, so nothing may be carried from it to another's answer."""
+    steps = (step for step in run.text.result["audit_log"] if step["step"] == "lookups")
+    return any(call.get("personal") for step in steps for call in step["calls"])
 
 
 def _checked(submission: Submission) -> dict[str, Any]:

@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from tests.console.fixtures import add_fact, signed_in  # noqa: F401
 from tests.loopback import http_server, smtp_server
 
 

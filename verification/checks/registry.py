@@ -9,6 +9,7 @@ from verification.checks.contradictions import ContradictionsCheck
 from verification.checks.facts import FactsCheck
 from verification.checks.forbidden import ForbiddenCheck
 from verification.checks.grounding import GroundingCheck
+from verification.checks.judge import JudgeCheck
 from verification.checks.library import LibraryCheck
 from verification.checks.mistakes import MistakesCheck
 from verification.checks.query_anchors import QueryAnchorsCheck
@@ -30,4 +31,5 @@ CHECKS: tuple[Check, ...] = (
     ContextCheck(),
     ChatterCheck(),
     GroundingCheck(),
+    JudgeCheck(),
 )

@@ -17,6 +17,7 @@ from reviewapp.pipeline.checking import tools_for
 from reviewapp.policies.store import settings_for
 from reviewapp.review.models import Decision, Mark
 from reviewapp.submissions.models import Submission
+from reviewapp.submissions.results import is_personal
 from verification.inquiry import Inquiry
 from verification.knowledge.plain import to_plain
 from verification.knowledge.rules import RuleKind, Status
@@ -34,6 +35,8 @@ def learn_from(decision: Decision) -> None:
     submission = decision.review.submission
     if decision.round > 1:
         withdraw([submission.pk])
+    if is_personal(decision.run):
+        return
     reviewed = as_reviewed(decision)
     if not (reviewed.edited or reviewed.rejected or reviewed.dismissed or reviewed.marked_wrong):
         return

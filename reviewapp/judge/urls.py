@@ -1,0 +1,5 @@
+from django.urls import path
+
+from reviewapp.judge import views
+
+urlpatterns = [path("judge", views.judge, name="judge")]

@@ -1,0 +1,1 @@
+"""Live lookups: facts fetched from outside sources as an answer is checked."""
