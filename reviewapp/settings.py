@@ -133,10 +133,16 @@ if _public.scheme == "https":
 _mail = env.email_url_config(
     variable("ANCHORWATCH_EMAIL_URL", r"smtp(\+tls|\+ssl)?://.+", "smtp+tls://USER:PASSWORD@HOST:587") or "smtp://"
 )
-EMAIL_HOST, EMAIL_PORT = _mail["EMAIL_HOST"] or "", _mail["EMAIL_PORT"] or 25  # With no host, no email is sent.
-EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _mail["EMAIL_HOST_USER"] or "", _mail["EMAIL_HOST_PASSWORD"] or ""
-EMAIL_USE_TLS, EMAIL_USE_SSL = _mail.get("EMAIL_USE_TLS", False), _mail.get("EMAIL_USE_SSL", False)
-EMAIL_TIMEOUT = 20
+_smtp = {
+    "host": _mail["EMAIL_HOST"],
+    "port": _mail["EMAIL_PORT"],
+    "username": _mail["EMAIL_HOST_USER"],
+    "password": _mail["EMAIL_HOST_PASSWORD"],
+    "use_tls": _mail.get("EMAIL_USE_TLS"),
+    "use_ssl": _mail.get("EMAIL_USE_SSL"),
+    "timeout": 20,
+}
+MAILERS = {"default": {"OPTIONS": _smtp}} if _smtp["host"] else {}  # With no host, no email is sent.
 DEFAULT_FROM_EMAIL = env.str("ANCHORWATCH_EMAIL_FROM", f"anchorwatch@{_public.hostname or 'localhost'}")
 
 # People

@@ -104,8 +104,7 @@ def smtp_server(settings):
     """The list of messages that arrive. Set its `refusal` to a reply such as "451 Try later"."""
     controller = Controller(inbox := _Inbox(), hostname="127.0.0.1", port=free_port(), server_hostname="localhost")
     controller.start()
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", controller.port
+    settings.MAILERS = {"default": {"OPTIONS": {"host": "127.0.0.1", "port": controller.port}}}
     try:
         yield inbox
     finally:

@@ -10,6 +10,6 @@ def send_email(subject: str, body: str, to: Iterable[str]) -> bool:
     It raises OSError if the server fails, so call it from a job, which is retried.
     """
     recipients = sorted(set(filter(None, to)))
-    if not (settings.EMAIL_HOST and recipients):
+    if not (settings.MAILERS and recipients):
         return False
     return bool(EmailMessage(f"[Anchorwatch] {' '.join(subject.split())}", body, to=recipients).send())
