@@ -12,6 +12,8 @@ from reviewapp.policies.store import settings_for
 from reviewapp.review.models import Note, Reason
 from reviewapp.review.opening import open_review
 from reviewapp.submissions.models import Submission
+from reviewapp.webhooks.events import announcing
+from reviewapp.webhooks.models import Event
 
 _LARGE = 30_000  # Characters. A larger request takes seconds, and would hold up the live queue.
 
@@ -51,7 +53,8 @@ def _record(submission: Submission, checked: Checked) -> None:
     if not hasattr(submission, "text"):  # Erased while it was being checked.
         return
     if submission.run_id:
-        record_later_run(submission, checked)
+        with announcing(Event.CHECK_FINISHED, submission):
+            record_later_run(submission, checked)
     else:
         record_first_run(submission, checked)
         if submission.text.notes.filter(kind=Note.Kind.REPORT).exists():

@@ -12,6 +12,8 @@ from reviewapp.policies.hits import record_hits
 from reviewapp.review.models import Reason
 from reviewapp.review.opening import open_review
 from reviewapp.submissions.models import FindingRow, Run, RunText, Submission, SubmissionText
+from reviewapp.webhooks.events import announce
+from reviewapp.webhooks.models import Event
 from verification.findings import Finding
 from verification.policy.stored import assessment_to_json
 
@@ -36,6 +38,7 @@ def record_first_run(submission: Submission, checked: Checked) -> None:
     submission.state = Submission.State.DONE
     record_run(submission, checked)
     queue_by_policy(submission, checked)
+    announce(Event.CHECK_FINISHED, submission)
 
 
 def queue_by_policy(submission: Submission, checked: Checked) -> None:

@@ -14,6 +14,8 @@ from reviewapp.review.leasing import NotYours, lease
 from reviewapp.review.models import Decision, DecisionText, Mark, Review
 from reviewapp.review.opening import close_review, rank
 from reviewapp.submissions.models import Submission
+from reviewapp.webhooks.events import announcing
+from reviewapp.webhooks.models import Event
 from verification.policy import Action
 from verification.policy.wording import fallback_text
 
@@ -29,7 +31,8 @@ def decide(review_id: UUID, actor: Actor, choice: Choice) -> Decision:
     decision = _store(review, choice)
     marks = Mark.objects.bulk_create(_marks(decision, choice))
     if decision.final:
-        _settle(review, submission, choice)
+        with announcing(Event.REVIEW_DECIDED, submission):
+            _settle(review, submission, choice)
     else:
         _pass_on(review, decision)
     _audit(decision, actor, choice, marks)

@@ -10,6 +10,8 @@ from reviewapp.review.deciding import fallback_for
 from reviewapp.review.models import SAMPLES, Review, ReviewQuerySet
 from reviewapp.review.opening import rank
 from reviewapp.submissions.models import Submission
+from reviewapp.webhooks.events import announce
+from reviewapp.webhooks.models import Event
 from verification.policy import Action
 
 _BATCH = 500
@@ -31,6 +33,7 @@ def _expire(review: Review, submission: Submission) -> None:
     submission.show(Action.BLOCK, fallback_for(submission))
     rank(review, submission, settings_for(review.domain))
     record(None, "review.hold_expired", submission, domain=review.domain)
+    announce(Event.HOLD_EXPIRED, submission)
 
 
 def _escalate(review: Review, submission: Submission) -> None:
