@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.forms.renderers import DjangoTemplates
+from django.utils.translation import gettext_lazy as _
 
 from anchors.models import Domain
 from reviewapp.accounts.models import User
@@ -26,6 +27,18 @@ class Paragraphs(forms.CharField):
 
     def to_python(self, value: Any) -> str:
         return with_plain_line_ends(super().to_python(value) or "")
+
+
+class DomainsField(forms.MultipleChoiceField):
+    widget = forms.CheckboxSelectMultiple
+
+    def __init__(self) -> None:
+        super().__init__(
+            label=_("Domains"),
+            required=False,
+            choices=lambda: Domain.objects.values_list("name", "name"),
+            help_text=_("With none ticked: every domain, future ones included."),
+        )
 
 
 def with_plain_line_ends(text: str) -> str:

@@ -9,8 +9,8 @@ from django.views.decorators.http import require_POST
 from reviewapp.accounts.keys import create_key, revoke_key
 from reviewapp.accounts.models import Key, User
 from reviewapp.accounts.roles import Role
-from reviewapp.console.admin.fields import DomainsField
 from reviewapp.pages.access import PageRequest, page
+from reviewapp.pages.forms import DomainsField
 from reviewapp.pages.paging import paged
 
 

@@ -14,8 +14,8 @@ from reviewapp.accounts.models import User
 from reviewapp.accounts.roles import Role
 from reviewapp.accounts.users import create_user, reset_password, set_active, set_roles
 from reviewapp.audit.chain import record
-from reviewapp.console.admin.fields import DomainsField
 from reviewapp.pages.access import PageRequest, page
+from reviewapp.pages.forms import DomainsField
 from reviewapp.pages.paging import paged
 from reviewapp.sso.identities import identity_field, link
 
