@@ -21,6 +21,7 @@ urlpatterns = [
     path("policies/<slug:domain>/go-live", quality.go_live, name="go_live"),
     path("policies/<slug:domain>/comparison", quality.comparison, name="comparison"),
     path("policies/<slug:domain>/tuning", quality.tuning, name="tuning"),
+    path("policies/<slug:domain>/scorer", quality.scorer, name="scorer"),
     path("policies/<slug:domain>/versions", policy.versions, name="policy_versions"),
     path("policies/<slug:domain>/versions/<int:number>", policy.restore, name="restore_policy"),
     path("exports", exports.exports, name="exports"),

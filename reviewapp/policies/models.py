@@ -3,7 +3,7 @@ from django.utils import timezone
 
 from reviewapp.accounts.scoping import ScopedQuerySet
 from reviewapp.appendonly import AppendOnly
-from reviewapp.submissions.models import Run
+from reviewapp.submissions.models import Run, new_id
 
 
 class PolicyVersionQuerySet(ScopedQuerySet["PolicyVersion"]):
@@ -31,3 +31,15 @@ class RuleHit(models.Model):
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="rule_hits")
     reference = models.CharField(max_length=64, db_index=True)
+
+
+class Refit(AppendOnly):
+    """Trees that beat the scorer in use on a domain's held-out decisions. They hold numbers, and no text."""
+
+    id = models.UUIDField(primary_key=True, default=new_id, editable=False)
+    domain = models.CharField(max_length=64)
+    base = models.CharField(max_length=16)  # The fingerprint of the shipped scorer that they adjust.
+    rival = models.CharField(max_length=36, blank=True)  # The refit that they beat. Blank for the shipped scorer.
+    trees = models.TextField()
+    contest = models.JSONField()
+    created_at = models.DateTimeField(default=timezone.now)

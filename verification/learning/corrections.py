@@ -112,6 +112,8 @@ class Correction:
             return Lesson(kind=LessonKind.FORBIDDEN, key=key, rule=rule)
         condition = " | ".join(filter(None, (mistake.condition, *regions.values())))
         fact = fact_from(replace(mistake, condition=condition), self.inquiry)
+        if fact and condition and not fact.reference:
+            fact = None  # As an attribute's only fact it would speak for everybody, so the rule goes alone.
         return Lesson(kind=LessonKind.FACT, key=key, fact=fact, rule=rule, retires=tuple(self._overturned(mistake)))
 
     def _overturned(self, mistake: Mistake) -> Iterator[str]:

@@ -42,6 +42,7 @@ class Policy:
     tolerated_share: dict[Risk, Share] = field(default_factory=lambda: dict(zip(Risk, (0.2, 0.15, 0.05), strict=True)))
     sure_from: Share = 0.9
     anchor_confidence: Share = 0.95
+    refit: str = ""  # The id of a scorer fitted to this domain's decisions, in place of the shipped one.
 
     mode: Mode = Mode.ENFORCE
     enforced_share: dict[Risk, Share] = field(default_factory=lambda: dict.fromkeys(Risk, 1.0))

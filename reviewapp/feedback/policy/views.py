@@ -39,7 +39,7 @@ def policy(request: PageRequest, domain: str) -> HttpResponse:
 def rollout(request: PageRequest, domain: str) -> HttpResponse:
     if preset := RolloutForm.PRESETS.get(request.POST.get("preset", "")):
         policy_context(request, domain)
-        _save(request, domain, preset, "")
+        save_policy(request, domain, preset, "")
         return go_to(request, "rollout", domain)
     return edit_policy(request, domain, RolloutForm, "rollout")
 
@@ -64,7 +64,7 @@ def restore(request: PageRequest, domain: str, number: int) -> HttpResponse:
     if number and version is None:
         raise Http404
     settings = version.settings if version else default_policy(domain).to_json()
-    _save(request, domain, settings, _("Restored version %(number)s") % {"number": number})
+    save_policy(request, domain, settings, _("Restored version %(number)s") % {"number": number})
     return go_to(request, "policy_versions", domain)
 
 
@@ -82,13 +82,13 @@ def edit_policy(
     if form.is_valid() and request.POST.get("do") == "backtest":
         return show_started(request, start_backtest(request.user, domain, policy=form.settings))
     given = form.cleaned_data if form.is_valid() else None
-    if given and _save(request, domain, form.settings, given["reason"], given["version"]):
+    if given and save_policy(request, domain, form.settings, given["reason"], given["version"]):
         return go_to(request, route, domain)
     template = "feedback/form_errors.html" if request.htmx else f"feedback/{route}.html"
     return render(request, template, {**context, **(extra or {}), "form": form})
 
 
-def _save(
+def save_policy(
     request: PageRequest, domain: str, settings: Mapping[str, Any], reason: str, based_on: int | None = None
 ) -> bool:
     try:

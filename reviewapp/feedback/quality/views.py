@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 from django import forms
+from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
@@ -9,12 +10,13 @@ from django.views.decorators.http import require_GET
 from anchors.files import LARGEST_FILE
 from reviewapp.accounts.roles import Role
 from reviewapp.feedback.policy.forms import TuningForm
-from reviewapp.feedback.policy.views import edit_policy, policy_context
+from reviewapp.feedback.policy.views import edit_policy, policy_context, save_policy
 from reviewapp.feedback.quality.comparison import comparisons
 from reviewapp.feedback.quality.go_live import outlook
 from reviewapp.feedback.quality.history import History
 from reviewapp.feedback.quality.past_logs import load_log, start_loading
 from reviewapp.feedback.quality.plot import Plot
+from reviewapp.feedback.quality.refits import refit_context, start_refit
 from reviewapp.jobs.models import Job
 from reviewapp.pages.access import PageRequest, go_to, page
 from verification.learning.tuning import curve, point_at
@@ -53,6 +55,21 @@ def tuning(request: PageRequest, domain: str) -> HttpResponse:
         "by_verdict": point_at(None, history.sample, policy, history.days),
     }
     return edit_policy(request, domain, TuningForm, "tuning", context)
+
+
+@page(Role.ADMIN)
+def scorer(request: PageRequest, domain: str) -> HttpResponse:
+    context = policy_context(request, domain)
+    context |= refit_context(domain, context["policy"])
+    if request.method != "POST":
+        return render(request, "feedback/scorer.html", context)
+    if (chosen := request.POST.get("use")) is None:
+        start_refit(domain, request.user)
+    elif not chosen or (context["offered"] and chosen == str(context["offered"].pk)):
+        save_policy(request, domain, {"refit": chosen}, "", context["policy"].version)
+    else:
+        messages.error(request, _("That refit is no longer on offer."))
+    return go_to(request, "scorer", domain)
 
 
 @page(Role.ADMIN)
