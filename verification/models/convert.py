@@ -3,6 +3,7 @@
 import logging
 import warnings
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnx
@@ -10,7 +11,7 @@ import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from sentence_transformers import SentenceTransformer
 
-from verification.models.store import GRAPH, TOKENIZER, VOCABULARY
+from verification.models.store import GRAPH, TOKENIZER, VOCABULARY, for_any_processor
 
 
 class _MeanPooled(torch.nn.Module):
@@ -25,7 +26,7 @@ class _MeanPooled(torch.nn.Module):
 
 def convert_embedder(name: str, folder: Path) -> None:
     model = SentenceTransformer(name, device="cpu", model_kwargs={"attn_implementation": "eager"})
-    encoder = model[0].auto_model
+    encoder: Any = model[0].auto_model
     model.tokenizer.backend_tokenizer.save(str(folder / TOKENIZER))
     export(_MeanPooled(encoder), encoder.get_input_embeddings().weight, folder)
 
@@ -48,7 +49,7 @@ def export(module: torch.nn.Module, vocabulary: torch.Tensor, folder: Path, **in
             folder / GRAPH,
             ["MatMul"],
             per_channel=True,
-            reduce_range=_sums_can_overflow(),
+            reduce_range=for_any_processor.get() or _sums_can_overflow(),
             weight_type=QuantType.QInt8,
             nodes_to_exclude=[node.name for node in graph.graph.node if stacked & set(node.input)],
         )

@@ -17,7 +17,7 @@ class ReaderInput:
 def encode(tokenizer: Tokenizer, evidence: str, claims: str) -> ReaderInput:
     first = tokenizer.encode(evidence, add_special_tokens=False).ids[:_MOST_EVIDENCE]
     second = tokenizer.encode(claims, add_special_tokens=False)
-    start, separator = tokenizer.token_to_id("[CLS]"), tokenizer.token_to_id("[SEP]")
+    start, separator = tokenizer.encode("").ids
     ids = [start, *first, separator, *second.ids[:_MOST_CLAIMS], separator]
     spans = [Span(*offsets) for offsets in second.offsets[:_MOST_CLAIMS]]
     return ReaderInput(ids, [0, *range(len(first) + 2, len(ids))], spans)

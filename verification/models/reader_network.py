@@ -6,6 +6,8 @@ read the evidence without updating it.
 """
 
 import math
+from collections.abc import Callable
+from functools import partial
 
 import torch
 from huggingface_hub import hf_hub_download
@@ -22,6 +24,7 @@ _DISTANCES = torch.tensor([*(-step for step in reversed(_STEPS)), 0, *_STEPS])
 _SCALE = 1 / math.sqrt(3 * WIDTH / HEADS)
 
 Weights = dict[str, Tensor]
+Spread = Callable[[Tensor], Tensor]  # From each token's score for each distance, to its score for each other token.
 
 
 def base_weights() -> Weights:
@@ -52,7 +55,7 @@ def _position_vectors(weights: Weights) -> Tensor:
 
 
 def _by_head(states: Tensor) -> Tensor:
-    return states.reshape(-1, HEADS, WIDTH // HEADS).transpose(0, 1)
+    return states.reshape(*states.shape[:-2], -1, HEADS, WIDTH // HEADS).transpose(-3, -2)
 
 
 class Layer(nn.Module):
@@ -71,12 +74,17 @@ class Layer(nn.Module):
         for buffer, vectors in (("position_keys", self.offer(positions)), ("position_queries", self.ask(positions))):
             self.register_buffer(buffer, _by_head(vectors[:, :WIDTH].detach()).transpose(1, 2).contiguous())
 
-    def forward(self, states: Tensor, everything: Tensor, buckets: Tensor, mirrored: Tensor) -> Tensor:
+    def forward(
+        self, states: Tensor, everything: Tensor, spread: Spread, mirrored: Spread, padding: Tensor | None = None
+    ) -> Tensor:
         query = _by_head(self.ask(states))
         key, value = map(_by_head, self.offer(everything).split(WIDTH, dim=-1))
-        scores = query @ key.transpose(1, 2) + torch.gather(query @ self.position_keys, 2, buckets)
-        scores = scores + torch.gather(key @ self.position_queries, 2, mirrored).transpose(1, 2)
-        attended = (scores.softmax(dim=-1) @ value).transpose(0, 1).reshape(-1, WIDTH)
+        scores = query @ key.transpose(-2, -1) + spread(query @ self.position_keys)
+        scores = scores + mirrored(key @ self.position_queries).transpose(-2, -1)
+        if padding is not None:
+            scores = scores.masked_fill(padding[:, None, None], -math.inf)
+        attended = (scores.softmax(dim=-1, dtype=value.dtype) @ value).transpose(-3, -2)
+        attended = attended.reshape(*states.shape[:-2], -1, WIDTH)
         states = self.mix_norm(states + self.mix(attended))
         updated: Tensor = self.out_norm(states + self.narrow(functional.gelu(self.widen(states))))
         return updated
@@ -102,17 +110,35 @@ class ReaderNetwork(nn.Module):
 
     def _buckets(self, rows: Tensor, columns: Tensor) -> tuple[Tensor, Tensor]:
         buckets = self.bucket_at[rows[:, None] - columns + _LONGEST]
-        return buckets.expand(HEADS, -1, -1), buckets.T.contiguous().expand(HEADS, -1, -1)
+        return buckets, buckets.T.contiguous()
+
+    def _gathers(self, rows: Tensor, columns: Tensor) -> list[Spread]:
+        return [partial(torch.gather, dim=2, index=b.expand(HEADS, -1, -1)) for b in self._buckets(rows, columns)]
+
+    def _logits(self, states: Tensor) -> Tensor:
+        logits: Tensor = self.classify(functional.gelu(self.pool(states)))
+        return logits
 
     def forward(self, vectors: Tensor, judged: Tensor) -> Tensor:
         everything = self.first_norm(vectors[0])
         places = torch.arange(everything.shape[0])
-        layers, buckets = list(self.layers), self._buckets(places, places)
+        layers, spreads = list(self.layers), self._gathers(places, places)
         for layer in layers[:WHOLE_LAYERS]:
-            everything = layer(everything, everything, *buckets)
-        states, buckets = everything[judged], self._buckets(judged, places)
+            everything = layer(everything, everything, *spreads)
+        states, spreads = everything[judged], self._gathers(judged, places)
         for layer in layers[WHOLE_LAYERS:]:
             everything = everything.index_copy(0, judged, states)
-            states = layer(states, everything, *buckets)
-        logits: Tensor = self.classify(functional.gelu(self.pool(states)).float())
-        return logits
+            states = layer(states, everything, *spreads)
+        return self._logits(states)
+
+    def forward_padded(self, vectors: Tensor, judged: Tensor, padding: Tensor) -> Tensor:
+        """The same over a batch, for tuning. `judged` and `padding` are masks, and every token has a row."""
+        places = torch.arange(vectors.shape[1], device=vectors.device)
+        # A product with one-hot rows, since the gradient of a gather is slow.
+        choices = (functional.one_hot(b, len(_DISTANCES)).to(vectors.dtype) for b in self._buckets(places, places))
+        spreads = [partial(torch.einsum, "ijd,bhid->bhij", choice) for choice in choices]
+        states: Tensor = self.first_norm(vectors)
+        for number, layer in enumerate(self.layers):
+            updated = layer(states, states, *spreads, padding)
+            states = updated if number < WHOLE_LAYERS else torch.where(judged[..., None], updated, states)
+        return self._logits(states)

@@ -3,6 +3,7 @@
 import os
 import tempfile
 from collections.abc import Callable
+from contextvars import ContextVar
 from pathlib import Path
 
 import numpy as np
@@ -12,18 +13,21 @@ from tokenizers import Tokenizer
 
 GRAPH, VOCABULARY, TOKENIZER = "graph.onnx", "vocabulary.npy", "tokenizer.json"
 
+for_any_processor = ContextVar("for_any_processor", default=False)  # What is converted will run on other machines.
+
 
 class ModelUnavailable(Exception):
     def __init__(self, folder: Path, cause: Exception) -> None:
         super().__init__(
             f"The model for {folder} could not be loaded: {cause}\n"
             "If that folder exists, delete it and start again. The first start needs to reach huggingface.co "
-            "(or a mirror named in HF_ENDPOINT); with no network, copy the folder from a machine that has it."
+            "(or a mirror named in HF_ENDPOINT); with no network, "
+            "run `anchorwatch models FOLDER` elsewhere, copy that folder here, and name it in ANCHORWATCH_MODELS_DIR."
         )
 
 
 class StoredModel:
-    """An encoder as an ONNX graph over word vectors. The vectors are most of its size, so they stay in a mapped file."""
+    """An encoder as an ONNX graph over word vectors. The vectors are most of its size, so they stay mapped."""
 
     def __init__(self, folder: Path, convert: Callable[[Path], None], threads: int = 1) -> None:
         try:

@@ -24,7 +24,7 @@ def main() -> None:
     if "chatter" in arguments.only:
         train_chatter(corpus, models.embedder)
     if "reader" in arguments.only:
-        tune_reader(arguments.data, corpus / "pairs", models.embedder, ADAPTERS)
+        tune_reader(arguments.data, corpus, models.embedder, ADAPTERS)
     if "scorer" in arguments.only:
         train_scorer(arguments.data, corpus / "pairs", models)
 

@@ -30,6 +30,10 @@ class Example:
     kind: str = ""
 
     @property
+    def unplaced(self) -> bool:
+        return self.wrong and not self.errors
+
+    @property
     def part(self) -> Part:
         return part_of(self.collection, self.group)
 

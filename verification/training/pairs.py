@@ -1,8 +1,9 @@
 """The project's own answers, written with `{{right=>wrong#kind}}` at each place where one can go wrong."""
 
+import random
 import re
 import tomllib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from verification.text.spans import Span
 from verification.training.examples import Error, Example
 
 _MARK = re.compile(r"\{\{((?:(?!\{\{).)*?)=>(.*?)#(\w+)\}\}", re.DOTALL)
+_WRONG_MARKS = 0.36
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,15 +28,33 @@ class MarkedAnswer:
         """The answer with the marks numbered in `wrong` on their wrong side."""
         written = self.marked.response
         text, end, errors, kind = "", 0, [], "faithful"
-        for number, mark in enumerate(_MARK.finditer(written)):
-            text, end = text + written[end : mark.start()], mark.end()
+        for number, found in enumerate(_MARK.finditer(written)):
+            text, end = text + written[end : found.start()], found.end()
             if number in wrong:
-                kind = mark[3]
+                kind = found[3]
                 # Dropped words have no place of their own, so what follows them takes the blame.
-                errors.append(Error(Span(len(text), len(text) + (len(mark[2]) or 2)), kind != "invented"))
-            text += mark[2 if number in wrong else 1]
+                errors.append(Error(Span(len(text), len(text) + (len(found[2]) or 2)), kind != "invented"))
+            text += found[2 if number in wrong else 1]
         answer = replace(self.marked, response=text + written[end:])
         return Example("pairs", self.group, answer, bool(errors), tuple(errors), kind)
+
+    def contrasts(self, chance: random.Random) -> list[Example]:
+        """Two copies that go wrong in different places, so that each place is seen both ways."""
+        draws = [chance.random() for _ in range(self.marks)]
+        first = [number for number, draw in enumerate(draws) if draw < _WRONG_MARKS]
+        second = [number for number, draw in enumerate(draws) if draw > 1 - _WRONG_MARKS]
+        return [self.example(first), self.example(second)]
+
+
+def mark(right: str, wrong: str, kind: str = "altered") -> str:
+    return f"{{{{{right}=>{wrong}#{kind}}}}}"
+
+
+def joined(turns: Sequence[MarkedAnswer]) -> MarkedAnswer:
+    """Several answers from one context as one."""
+    query = " ".join(turn.marked.query for turn in turns)
+    response = "\n\n".join(turn.marked.response for turn in turns)
+    return replace(turns[0], marked=replace(turns[0].marked, query=query, response=response))
 
 
 def read_pairs(folder: Path) -> Iterator[MarkedAnswer]:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from rapidfuzz.distance import Indel
 
@@ -21,13 +22,16 @@ FILES = {
 }
 
 
+def group_of(case: dict[str, Any]) -> str:
+    return case.get("group") or str(case["context"])[:80]
+
+
 def read_cases(collection: str, path: Path) -> Iterator[Example]:
     with path.open(encoding="utf-8") as lines:
         for case in map(json.loads, lines):
             answer = Answer(case["response"], case["query"], tuple(case["context"]))
             errors = tuple(Error(Span(span["start"], span["end"])) for span in case["spans"])
-            group = case.get("group") or str(case["context"])[:80]
-            yield Example(collection, group, answer, case["label"] == "hallucinated", errors, case["kind"])
+            yield Example(collection, group_of(case), answer, case["label"] == "hallucinated", errors, case["kind"])
 
 
 def read_public(folder: Path, collection: str) -> list[Example]:

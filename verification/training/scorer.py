@@ -67,7 +67,7 @@ def measured(examples: Iterator[Example], models: Models, triage: Trees | None =
             read_doubtful(inquiry, estimates, triage)
         written = [inquiry.response.to_original(claim.span) for claim in claims]
         labels = [any(error.span.overlaps(span) for error in example.errors) for span in written]
-        if example.wrong and not example.errors:
+        if example.unplaced:
             yield Measured(example, estimates, [True] if len(claims) == 1 else None)
         else:
             yield Measured(example, estimates, labels)
