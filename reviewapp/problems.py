@@ -1,13 +1,22 @@
 """Failures outside any view: JSON for programs, words for people."""
 
+import errno
+import logging
+import sys
 from collections.abc import Sequence
 from typing import Any
 
 from django.core.exceptions import DisallowedHost
+from django.db import InterfaceError, InternalError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views import defaults
 
 from reviewapp.logs import request_id
+
+logger = logging.getLogger(__name__)
+
+RETRY_SECONDS = 2
+_READ_ONLY = "25006"  # PostgreSQL's code for a write to a standby, or to a database that its host has locked when full.
 
 
 def problem(detail: str, errors: Sequence[dict[str, str]] = ()) -> dict[str, Any]:
@@ -15,9 +24,18 @@ def problem(detail: str, errors: Sequence[dict[str, str]] = ()) -> dict[str, Any
     return {"detail": detail, "errors": list(errors)}
 
 
-def unavailable(request: HttpRequest, detail: str) -> HttpResponse:
-    response = _respond(request, 503, detail)
-    response["Retry-After"] = "2"
+def storage_failure(request: HttpRequest, error: BaseException | None) -> HttpResponse | None:
+    """A 503, if that is what the error was."""
+    read_only = isinstance(error, InternalError) and getattr(error.__cause__, "sqlstate", "") == _READ_ONLY
+    if read_only or isinstance(error, OperationalError | InterfaceError):
+        cause = "The database cannot be reached, or cannot be written to."
+    elif isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        cause = "The disk is full."
+    else:
+        return None
+    logger.error("%s %s", cause, str(error).partition("\n")[0])
+    response = _respond(request, 503, f"{cause} Try again shortly.")
+    response["Retry-After"] = str(RETRY_SECONDS)
     return response
 
 
@@ -34,11 +52,13 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    return _respond(request, 500, f"An internal error. The log has it under request id {request_id.get()}.")
+    """Storage that fails under a middleware, not a view, ends up here."""
+    detail = f"An internal error. The log has it under request id {request_id.get()}."
+    return storage_failure(request, sys.exception()) or _respond(request, 500, detail)
 
 
 def _from_program(request: HttpRequest) -> bool:
-    return request.path.startswith("/api/") or request.path == "/healthz"
+    return request.path.startswith(("/api/", "/v1/", "/gateways/", "/healthz"))
 
 
 def _respond(request: HttpRequest, status: int, detail: str) -> HttpResponse:

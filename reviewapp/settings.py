@@ -27,6 +27,7 @@ INSTALLED_APPS = [
     "reviewapp.accounts",
     "reviewapp.audit",
     "reviewapp.curation",
+    "reviewapp.gateways",
     "reviewapp.jobs",
     "reviewapp.judge",
     "reviewapp.lookups",
@@ -143,6 +144,7 @@ _smtp = {
     "timeout": 20,
 }
 MAILERS = {"default": {"OPTIONS": _smtp}} if _smtp["host"] else {}  # With no host, no email is sent.
+SILENCED_SYSTEM_CHECKS = ["mail.W001"]  # It warns of just that.
 DEFAULT_FROM_EMAIL = env.str("ANCHORWATCH_EMAIL_FROM", f"anchorwatch@{_public.hostname or 'localhost'}")
 
 # People

@@ -11,15 +11,21 @@ from reviewapp.audit.chain import record
 
 @transaction.atomic
 def create_key(
-    name: str, user: User | None = None, domains: Sequence[str] = (), *, by: Actor | None = None
+    name: str,
+    user: User | None = None,
+    domains: Sequence[str] = (),
+    rate: int | None = None,
+    *,
+    by: Actor | None = None,
 ) -> tuple[Key, str]:
     """The new key and its secret, which is never shown again. No domains means all."""
     secret = f"aw_{get_random_string(48)}"
     key = Key(name=name, user=user, domains=sorted(set(domains)), prefix=secret[:11], digest=_digest(secret))
+    key.rate = rate
     key.full_clean()
     key.save()
     details = {"name": name, "prefix": key.prefix, "user": user and user.username, "domains": key.domains or "all"}
-    record(by, "key.created", key, details=details)
+    record(by, "key.created", key, details=details | {"rate": rate})
     return key, secret
 
 

@@ -65,6 +65,7 @@ class Key(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     user = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="keys")
     domains = models.JSONField(default=list, blank=True)  # Empty for every domain.
+    rate = models.PositiveIntegerField(null=True, blank=True)  # Requests a minute, if not the install's default.
     created_at = models.DateTimeField(default=timezone.now)
     revoked_at = models.DateTimeField(null=True, blank=True)
 
@@ -94,6 +95,7 @@ class LoginFailure(models.Model):
     """In the database, so that the limit on attempts holds across processes."""
 
     username_digest = models.CharField(max_length=64, db_index=True)  # People mistype passwords into this field.
+    address_digest = models.CharField(max_length=64, db_index=True)
     at = models.DateTimeField(default=timezone.now)
 
 

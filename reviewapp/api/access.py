@@ -2,12 +2,14 @@ from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
 from rest_framework.authentication import BaseAuthentication
-from rest_framework.exceptions import AuthenticationFailed, NotAuthenticated, PermissionDenied
+from rest_framework.exceptions import AuthenticationFailed, NotAuthenticated, PermissionDenied, Throttled
 from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
+from rest_framework.throttling import BaseThrottle
 
 from reviewapp.accounts.keys import find_key
 from reviewapp.accounts.models import Key
+from reviewapp.accounts.rates import rate_of, wait_for
 
 
 class KeyAuthentication(BaseAuthentication):
@@ -34,4 +36,11 @@ class HasRole(BasePermission):
     def has_permission(self, request: Request, view: Any) -> bool:
         if view.roles and not view.key.has_role(*view.roles):
             raise PermissionDenied(f"This needs the key of a user whose role is {' or '.join(view.roles)}.")
+        return True
+
+
+class KeyRate(BaseThrottle):
+    def allow_request(self, request: Request, view: Any) -> bool:
+        if isinstance(key := request.auth, Key) and (wait := wait_for(key)):
+            raise Throttled(wait, f"This key is past its limit of {rate_of(key):,} requests a minute.")
         return True

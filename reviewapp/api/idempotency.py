@@ -27,7 +27,7 @@ def once(view: KeyView, accept: Callable[[Stored | None], Sequence[Submission]])
     if not token:
         return accept(None)
     use = {"key": view.key, "token_digest": sha256(token.encode()).hexdigest()}
-    digest = _digest(view.request.path, view.body)
+    digest = _digest(view.request.path, view.body, token + view.request.META["HTTP_AUTHORIZATION"].split()[-1])
 
     def remember(submissions: Sequence[Submission]) -> None:
         ids = [str(submission.pk) for submission in submissions]
@@ -49,6 +49,7 @@ def _replay(first: IdempotencyRecord, digest: str) -> list[Submission]:
     return [found[pk] for pk in first.submission_ids]
 
 
-def _digest(path: str, body: Any) -> str:
+def _digest(path: str, body: Any, secret: str) -> str:
+    """Keyed by what is not stored, so that it outlasts a change of the install's secret and gives no text away."""
     known = [known_part(request) for request in body] if isinstance(body, list) else known_part(body)
-    return salted_hmac("idempotency", json.dumps([path, known], sort_keys=True), algorithm="sha256").hexdigest()
+    return salted_hmac("idempotency", json.dumps([path, known], sort_keys=True), secret, algorithm="sha256").hexdigest()

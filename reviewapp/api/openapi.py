@@ -11,7 +11,8 @@ _ERRORS = {
     "404": "Nothing that the key can see has this id.",
     "409": "Another request came first.",
     "413": "The input is past a limit.",
-    "503": "The service is overloaded, or its database is down. Try again.",
+    "429": "The key is past its rate. Try again after `Retry-After` seconds.",
+    "503": "The service is overloaded, or its database is down. Try again after `Retry-After` seconds.",
 }
 
 

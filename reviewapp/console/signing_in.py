@@ -17,7 +17,7 @@ from reviewapp.audit.chain import record
 
 class LoginForm(AuthenticationForm):
     def get_invalid_login_error(self) -> ValidationError:
-        if is_locked(self.cleaned_data["username"]):
+        if is_locked(self.cleaned_data["username"], self.request):
             return ValidationError(_("Too many wrong passwords. Try again in five minutes."))
         return ValidationError(_("The username or the password is wrong."))
 

@@ -2,6 +2,7 @@
 
 import json
 from typing import Any
+from uuid import UUID
 
 from reviewapp.accounts.models import Key
 from reviewapp.audit.chain import draft
@@ -11,17 +12,17 @@ from reviewapp.pipeline.writing import insert
 from reviewapp.policies.hits import record_hits
 from reviewapp.review.models import Reason
 from reviewapp.review.opening import open_review
-from reviewapp.submissions.models import FindingRow, Run, RunText, Submission, SubmissionText
+from reviewapp.submissions.models import FindingRow, Run, RunText, Submission, SubmissionText, new_id
 from reviewapp.webhooks.events import announce
 from reviewapp.webhooks.models import Event
 from verification.findings import Finding
 from verification.policy.stored import assessment_to_json
 
 
-def draft_submission(order: Order, key: Key | None) -> Submission:
+def draft_submission(order: Order, key: Key | None, pk: UUID | None = None) -> Submission:
     """With its `text`, and neither of them saved."""
     answer = order.answer
-    submission = Submission(domain=answer.domain, key=key, as_of=order.as_of)
+    submission = Submission(pk=pk or new_id(), domain=answer.domain, key=key, as_of=order.as_of)
     user_id = answer.metadata.get("user_id")
     submission.text = SubmissionText(
         user_id="" if user_id is None else str(user_id),

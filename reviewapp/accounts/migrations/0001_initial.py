@@ -36,6 +36,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('username_digest', models.CharField(db_index=True, max_length=64)),
+                ('address_digest', models.CharField(db_index=True, max_length=64)),
                 ('at', models.DateTimeField(default=django.utils.timezone.now)),
             ],
         ),
@@ -47,6 +48,7 @@ class Migration(migrations.Migration):
                 ('prefix', models.CharField(max_length=12)),
                 ('digest', models.CharField(max_length=64, unique=True)),
                 ('domains', models.JSONField(blank=True, default=list)),
+                ('rate', models.PositiveIntegerField(blank=True, null=True)),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('revoked_at', models.DateTimeField(blank=True, null=True)),
                 ('user', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='keys', to=settings.AUTH_USER_MODEL)),

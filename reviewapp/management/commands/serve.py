@@ -22,7 +22,7 @@ class Command(ProductCommand):
         parser.add_argument("--demo", action="store_true", help="start with fictional knowledge and answers")
         parser.add_argument("--bind", type=Address.parse, default="127.0.0.1:8000", metavar="HOST:PORT")
         parser.add_argument("--processes", type=positive, default=default_processes(), help="(default: %(default)s)")
-        parser.add_argument("--threads", type=positive, default=6, help="in each web process (default: %(default)s)")
+        parser.add_argument("--threads", type=positive, default=6, help="requests that a process works on at once (6)")
 
     def handle(self, *, demo: bool, bind: Address, processes: int, threads: int, **_: Any) -> None:
         bind.require_free()

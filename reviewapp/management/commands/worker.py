@@ -17,5 +17,6 @@ class Command(ProductCommand):
         parser.add_argument("--processes", type=positive, default=default_processes(), help="(default: %(default)s)")
 
     def handle(self, *, queue: str | None, processes: int, **_: Any) -> None:
-        run_apart(loaded_models)
+        if queue != Queue.WEBHOOKS:
+            run_apart(loaded_models)
         supervise(job_workers([queue] if queue else Queue.values, processes))
