@@ -5,7 +5,7 @@ import sys
 
 from reviewapp.datafolder import default_data_folder
 
-# Each is a Django management command. These find the data folder and its database ready.
+# Each is a Django management command. All but `models` find the database ready.
 COMMANDS = {
     "serve": "Run the whole product",
     "check": "Check a file of answers, and print one result a line",
@@ -15,6 +15,9 @@ COMMANDS = {
     "audit": "Verify the audit chain, or export its head",
     "export": "Export decisions as labelled cases, or as a report of topics",
     "erase": "Erase one user's texts, or old texts",
+    "backup": "Write the whole install to one file",
+    "restore": "Load a backup, on either database",
+    "models": "Fetch the models, for a machine with no network",
     "worker": "Run background jobs",
     "beat": "Run the schedule of a production setup",
 }
@@ -53,7 +56,7 @@ def _run(name: str, options: list[str]) -> None:
 
     try:
         django.setup()
-        if name in COMMANDS and not {"-h", "--help", "--deploy"} & set(options):
+        if name in COMMANDS and name != "models" and not {"-h", "--help", "--deploy"} & set(options):
             from reviewapp.database import prepare_database
 
             prepare_database()

@@ -22,10 +22,10 @@ class Secret:
     def of(cls, words: str) -> Secret:
         return cls(_cipher().encrypt(words.encode()).decode() if words else "")
 
-    def reveal(self) -> str:
+    def reveal(self, *former_keys: str) -> str:
         """Raise CallFailed if it was sealed with another install's key."""
         try:
-            return _cipher().decrypt(self.sealed).decode() if self else ""
+            return _cipher(*former_keys).decrypt(self.sealed).decode() if self else ""
         except InvalidToken:
             raise CallFailed(Cause.SECRET) from None
 
@@ -54,7 +54,7 @@ class SecretField(models.Field[Secret, Secret]):
         return value.sealed
 
 
-def _cipher() -> MultiFernet:
-    keys = (settings.SECRET_KEY, *settings.SECRET_KEY_FALLBACKS)
+def _cipher(*former_keys: str) -> MultiFernet:
+    keys = (settings.SECRET_KEY, *settings.SECRET_KEY_FALLBACKS, *former_keys)
     derived = (salted_hmac("stored secrets", "", key, algorithm="sha256").digest() for key in keys)
     return MultiFernet(Fernet(base64.urlsafe_b64encode(key)) for key in derived)
