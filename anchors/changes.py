@@ -11,7 +11,7 @@ from django.db.models import F
 from django.utils.translation import gettext as _
 
 from anchors import writing
-from anchors.models import ENTRY_MODELS, Entry, Head, Revision
+from anchors.models import ENTRY_MODELS, Domain, Entry, Head, Revision
 from anchors.writing import batches
 
 
@@ -124,6 +124,18 @@ class ChangeSet:
                 for entry in batch:
                     if now.get(entry.pk) != entry.revision_id:
                         raise _changed_meanwhile(entry)
+
+
+@transaction.atomic
+def mark_library(
+    domain: Domain, actor: AbstractBaseUser, reason: str, then: Callable[[Revision], object], *, complete: bool
+) -> None:
+    """No row changes, but a revision is what tells running processes."""
+    Head.objects.update(number=F("number") + 1)
+    domain.library_complete = complete
+    domain.save(update_fields=["library_complete"])
+    number, author = Head.objects.get().number, actor.get_username()
+    then(Revision.objects.create(number=number, author=author, reason=reason, domains=[domain.pk]))
 
 
 def _changed_meanwhile(entry: Entry) -> Conflict:

@@ -61,9 +61,11 @@ def find_files(paths: Iterable[Path], opened: ExitStack, problems: list[Problem]
 
 def _members(name: str, archive: zipfile.ZipFile) -> Iterator[File]:
     refuse_past_limits(archive)
-    for member in sorted(archive.infolist(), key=member_name):
-        if not member.is_dir() and not _is_clutter(inner := member_name(member)):
-            yield File(f"{name}/{inner}", member.file_size, partial(archive.read, member))
+    members = [(member_name(member), member) for member in archive.infolist()]
+    if not (files := [(inner, member) for inner, member in members if inner[-1:] != "/" and not _is_clutter(inner)]):
+        raise Unreadable(_("it holds nothing to import"))
+    for inner, member in sorted(files, key=lambda file: file[0]):
+        yield File(f"{name}/{inner}", member.file_size, partial(archive.read, member))
 
 
 def _is_clutter(name: str) -> bool:

@@ -93,7 +93,7 @@ def _refreshed(cache: _Cache) -> _Cache:
     if not revisions:
         return cache
     touched = {(noun, domain) for revision in revisions for noun in revision.counts for domain in revision.domains}
-    domains = {domain for _, domain in touched}
+    domains = {domain for revision in revisions for domain in revision.domains}
     indexes = {
         (model, domain): index.caught_up(_number(revisions[-1])) if (model.noun(), domain) in touched else index
         for (model, domain), index in cache.indexes.items()

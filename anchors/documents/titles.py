@@ -15,7 +15,8 @@ _VERSION_IN_NAME = re.compile(
     r"|(?<=[_\s-])(?:19|20)\d\d-?\d\d-?\d\d)$"
 )
 _SHORT_TITLE = re.compile(
-    r"(?:\(|may be cited as the [\"“]?)((?:[A-Z][\w-]+ (?:(?:and|of|on) )?){1,7}(?:Regulation|Act|Directive|Code))[)\"”.]"
+    r"(?:\(|may be cited as the [\"“]?)"
+    r"((?:[A-Z][\w-]+ (?:(?:and|of|on) )?){1,7}(?:Regulation|Act|Directive|Code))[)\"”.]"
 )
 _INSTRUMENT = re.compile(r"(?i)(?:regulation|directive) \(E[UC]\) (?:No )?\d+/\d+|\d+ CFR(?= Parts?\b)")
 _MEDICINE = re.compile(r"([A-Z][A-Za-z-]{2,}(?: [A-Z]+)?) ?[®™]? ?\(([a-z][a-z -]+)\)")

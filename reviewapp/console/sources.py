@@ -4,6 +4,7 @@ from django.urls import reverse
 
 from reviewapp.accounts.models import User
 from reviewapp.accounts.roles import Role
+from reviewapp.curation.library.passages import passage_url
 
 
 def source_url(evidence: dict[str, Any], user: User, domain: str) -> str:
@@ -11,4 +12,6 @@ def source_url(evidence: dict[str, Any], user: User, domain: str) -> str:
     noun, _, key = (evidence.get("reference") or "").partition(":")
     if noun in ("fact", "term") and key.isdecimal() and user.has_role(Role.CURATOR, domain=domain):
         return reverse("curation:edit", args=[f"{noun}s", key])
-    return ""
+    if noun == "work" and key.isdecimal() and user.has_role(Role.CURATOR, domain=domain):
+        return reverse("library:work", args=[key])
+    return passage_url(evidence)

@@ -1,3 +1,5 @@
+from collections.abc import Callable
+
 from anchors.changes import ChangeSet
 from anchors.models import Revision
 from reviewapp.accounts.models import User
@@ -7,10 +9,16 @@ from reviewapp.audit.chain import record
 def apply_changes(
     changes: ChangeSet, user: User | None, reason: str = "", action: str = "knowledge.changed"
 ) -> Revision | None:
-    """Apply a ChangeSet together with its audit entry, one for each domain that it touches."""
+    """Apply a ChangeSet together with its audit entries."""
+    return changes.apply(user, reason, then=auditor(user, action))
+
+
+def auditor(user: User | None, action: str) -> Callable[[Revision], None]:
+    """Writes one entry for each domain that a revision touches."""
 
     def audit(revision: Revision) -> None:
+        details = {"reason": revision.reason, "counts": revision.counts}
         for domain in revision.domains:
-            record(user, action, revision, domain=domain, details={"reason": reason, "counts": revision.counts})
+            record(user, action, revision, domain=domain, details=details)
 
-    return changes.apply(user, reason, then=audit)
+    return audit

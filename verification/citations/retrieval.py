@@ -28,7 +28,7 @@ def in_work(statement: str, book: Book) -> list[Article]:
 
 
 def relevant(statement: str, work: Work, inquiry: Inquiry) -> list[Article]:
-    """The subject's own name is in no way telling within its leaflet, and its embedding is wanted only if words fail."""
+    """A subject's name tells nothing within its own leaflet. Embeddings are used only where words fail."""
     text = statement
     for match in reversed(inquiry.knowledge.catalogue.subjects.find(statement)):
         text = f"{text[: match.span.start]} {text[match.span.end :]}"

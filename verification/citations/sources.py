@@ -12,6 +12,7 @@ from verification.knowledge.base import Knowledge
 from verification.knowledge.catalogue import Versions, is_title, plain_title, usual_titles
 from verification.knowledge.records import Term
 from verification.text.languages import alternation, every_word
+from verification.text.normalise import fold
 from verification.text.spans import Span, without_overlaps
 
 INVENTED = "invented source"  # The type of a term by which a curator says that there is no such work.
@@ -45,6 +46,17 @@ def find_sources(text: str, anchors: Sequence[Anchor], knowledge: Knowledge, day
     # An edition in brackets may name the work again: 《X法》(以下简称《Y法》).
     whole = without_overlaps(_with_edition(source, text) for source in without_overlaps(found))
     return list(_with_short_names([_resolved(source, text, knowledge, day) for source in whole], text))
+
+
+def lacking_title(cited: str, knowledge: Knowledge, day: date) -> str | None:
+    """The title in words that a finding marked, if the knowledge still has nothing to say of it."""
+    text = fold(cited)
+    source = next(iter(find_sources(text, (), knowledge, day)), None)
+    if not source and is_title(text):
+        source = _resolved(Source(Span(0, len(text)), text), text, knowledge, day)
+    if not source or source.versions or (source.term and (source.term.valid_until or source.term.type == INVENTED)):
+        return None
+    return source.name
 
 
 def _with_short_names(sources: Sequence[Source], text: str) -> Iterator[Source]:

@@ -11,7 +11,7 @@ from reviewapp.curation.entries.tables import Table
 from reviewapp.pages.forms import DateInput, domain_choices
 
 _LISTS = ("value", "aliases", "attribute_aliases")
-_DATES = ("updated", "valid_from", "valid_until")
+_DATES = ("updated", "adopted", "valid_from", "valid_until")
 
 
 class EntryForm(forms.ModelForm[Entry]):

@@ -27,7 +27,7 @@ def import_paths(
     if not dry_run:
         plan.store_documents()
         apply_changes(plan.changes, user, ", ".join(path.name for path in paths), "knowledge.imported")
-        embed_later([new.row.digest for new in plan.new_documents])
+        embed_later([document.digest for document in plan.documents if not document.vectors])
     return plan
 
 

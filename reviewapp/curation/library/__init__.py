@@ -1,0 +1,1 @@
+"""The pages on which curators keep documents, and on which reviewers see a cited passage."""
