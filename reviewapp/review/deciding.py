@@ -95,6 +95,7 @@ def _pass_on(review: Review, decision: Decision) -> None:
     review.first_reviewer = decision.actor if alone and review.needs_two else None
     review.escalated = decision.kind == Decision.Kind.ESCALATE or not alone
     review.leased_to = review.leased_until = review.assigned_to = None
+    review.told = False
     if not review.escalated:  # The second reviewer's time starts now.
         rank(review, review.submission, settings_for(review.domain))
     review.save()

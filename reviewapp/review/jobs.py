@@ -1,5 +1,6 @@
 from collections.abc import Callable
 
+from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
@@ -8,6 +9,7 @@ from reviewapp.jobs.registry import every
 from reviewapp.policies.store import settings_for
 from reviewapp.review.deciding import fallback_for
 from reviewapp.review.models import SAMPLES, Review, ReviewQuerySet
+from reviewapp.review.notifying import tell_of_new_holds
 from reviewapp.review.opening import rank
 from reviewapp.submissions.models import Submission
 from reviewapp.webhooks.events import announce
@@ -27,6 +29,12 @@ def expire_holds() -> None:
 def escalate_overdue() -> None:
     late = Review.objects.open().unleased().filter(waiting=False, escalated=False, due_at__lte=timezone.now())
     _change_each(late.exclude(reason__in=SAMPLES), _escalate)
+
+
+@every(seconds=120)
+def email_about_holds() -> None:
+    if settings.MAILERS:
+        tell_of_new_holds()
 
 
 def _expire(review: Review, submission: Submission) -> None:

@@ -25,6 +25,7 @@ class Reason(models.TextChoices):
     REOPENED = "reopened", _("Reopened")
     GATE = "gate", _("Sent by a gate")
     ERROR = "error", _("Likely error")
+    QUALITY = "quality", _("Low quality score")
     SHADOW = "shadow", _("Found in shadow")
     SAMPLE = "sample", _("Sample")
 
@@ -81,6 +82,7 @@ class Review(models.Model):
     code = models.CharField(max_length=8, blank=True)  # The reference that a held answer's user is given.
 
     waiting = models.BooleanField(default=False)  # The answer is held, and its user waits.
+    told = models.BooleanField(default=False)  # Those who can decide the hold have had an email about it.
     urgency = models.PositiveSmallIntegerField()  # The lowest goes first.
     due_at = models.DateTimeField()  # When the hold runs out, or else when the item is overdue.
     escalated = models.BooleanField(default=False)

@@ -43,7 +43,7 @@ def rank(review: Review, submission: Submission, policy: Policy) -> None:
     review.needs_two = submission.risk in policy.two_reviewers
     review.waiting = submission.action == Action.HOLD
     if review.waiting:
-        review.urgency = 0
+        review.urgency, review.told = 0, review.told and was_waiting
         review.due_at = review.due_at if was_waiting else now + timedelta(minutes=policy.hold_minutes)
         return
     by_reason, by_risk = Reason.values.index(review.reason) + 1, list(reversed(Risk)).index(Risk(submission.risk))

@@ -67,8 +67,8 @@ class Migration(migrations.Migration):
             fields=[
                 ('submission', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='review', serialize=False, to='submissions.submission')),
                 ('state', models.CharField(choices=[('open', 'Open'), ('closed', 'Closed'), ('overflow', 'Not reviewed')], default='open', max_length=8)),
-                ('reason', models.CharField(choices=[('hold', 'Held'), ('failed', 'The check kept failing'), ('worsened', 'A later check found more'), ('report', 'Reported by a user'), ('reopened', 'Reopened'), ('gate', 'Sent by a gate'), ('error', 'Likely error'), ('shadow', 'Found in shadow'), ('sample', 'Sample')], max_length=16)),
-                ('first_reason', models.CharField(choices=[('hold', 'Held'), ('failed', 'The check kept failing'), ('worsened', 'A later check found more'), ('report', 'Reported by a user'), ('reopened', 'Reopened'), ('gate', 'Sent by a gate'), ('error', 'Likely error'), ('shadow', 'Found in shadow'), ('sample', 'Sample')], max_length=16)),
+                ('reason', models.CharField(choices=[('hold', 'Held'), ('failed', 'The check kept failing'), ('worsened', 'A later check found more'), ('report', 'Reported by a user'), ('reopened', 'Reopened'), ('gate', 'Sent by a gate'), ('error', 'Likely error'), ('quality', 'Low quality score'), ('shadow', 'Found in shadow'), ('sample', 'Sample')], max_length=16)),
+                ('first_reason', models.CharField(choices=[('hold', 'Held'), ('failed', 'The check kept failing'), ('worsened', 'A later check found more'), ('report', 'Reported by a user'), ('reopened', 'Reopened'), ('gate', 'Sent by a gate'), ('error', 'Likely error'), ('quality', 'Low quality score'), ('shadow', 'Found in shadow'), ('sample', 'Sample')], max_length=16)),
                 ('probability', models.FloatField(default=1)),
                 ('round', models.PositiveIntegerField(default=1)),
                 ('opened_at', models.DateTimeField(default=django.utils.timezone.now)),
@@ -79,6 +79,7 @@ class Migration(migrations.Migration):
                 ('mistake', models.CharField(blank=True, max_length=32)),
                 ('code', models.CharField(blank=True, max_length=8)),
                 ('waiting', models.BooleanField(default=False)),
+                ('told', models.BooleanField(default=False)),
                 ('urgency', models.PositiveSmallIntegerField()),
                 ('due_at', models.DateTimeField()),
                 ('escalated', models.BooleanField(default=False)),
