@@ -45,10 +45,24 @@ WORDS: dict[str, tuple[StrOrPromise, str]] = {
     "query": (_("Query"), ""),
     "answer": (_("Answer"), ""),
     # Steps of a check
+    "asked_again": (_("Asked again"), ""),
     "input_anchoring": (_("Anchors"), ""),
     "reasoning_parse": (_("Reasoning chains"), ""),
     "fact_check": (_("Checks"), ""),
     "lookups": (_("Lookups"), ""),
+    # Chains of reasoning
+    "causal": (_("Reasoning"), ""),
+    "citation": (_("Cited authority"), ""),
+    "numeric": (_("Calculation"), ""),
+    # Quality scores
+    "groundedness": (_("Groundedness"), ""),
+    "relevance": (_("Relevance"), ""),
+    "similarity": (_("Similarity"), ""),
+    "coherence": (_("Coherence"), ""),
+    "fluency": (_("Fluency"), ""),
+    "policy_compliance": (_("Policy compliance"), ""),
+    "professionalism": (_("Professionalism"), ""),
+    "language_accuracy": (_("Accuracy in the target language"), ""),
     # Actions
     "pass": (pgettext_lazy("action", "Pass"), "good"),
     "correct": (pgettext_lazy("action", "Correct"), "info"),
@@ -76,6 +90,7 @@ WORDS: dict[str, tuple[StrOrPromise, str]] = {
     "policy": (_("Policy"), ""),
     "lookup": (_("Lookup"), ""),
     "judge": (_("Judge"), ""),
+    "rubric": (_("Rubric"), ""),
     "added": (_("Added"), "good"),
     "changed": (_("Changed"), "info"),
     "removed": (_("Removed"), "bad"),

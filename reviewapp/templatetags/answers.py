@@ -9,12 +9,21 @@ from django.utils.html import format_html
 from reviewapp.console.item.forms import DecisionForm
 from reviewapp.console.marking import excerpt, marked
 from reviewapp.console.sources import source_url
+from reviewapp.curation.library.passages import picture_url
 from verification.policy.wording import reference_code
 
 register = template.Library()
 register.simple_tag(marked)
 register.simple_tag(excerpt)
 register.simple_tag(source_url)
+register.simple_tag(picture_url)
+
+
+@register.filter
+def chains_about(result: dict[str, Any], finding: dict[str, Any]) -> list[dict[str, Any]]:
+    """The steps of the answer's reasoning that the finding touches."""
+    chains = (chain for step in result["audit_log"] for chain in step.get("chains", ()))
+    return [c for c in chains if any(start < finding["end"] and finding["start"] < end for start, end in c["spans"])]
 
 
 @register.filter

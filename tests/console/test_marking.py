@@ -46,3 +46,10 @@ def test_an_excerpt_of_a_long_answer_shows_its_first_finding():
 
 def test_every_kind_of_finding_has_a_label():
     assert set(Kind) - WORDS.keys() == set()
+
+
+def test_a_finding_is_shown_with_the_chains_that_it_touches_and_no_other(signed_in, verify):
+    item = verify("You pay 3 × $20 = $70. Postage is 2 × $4 = $8.", deadline_ms=30_000)["id"]
+    finding, trace = signed_in("reviewer").get(f"/queue/{item}").text.split("Details and trace")
+    [beside], traced = (re.findall(r'(?s)small chain">.*?</p>', part) for part in (finding, trace))
+    assert ("70" in beside, "$4" in beside, "$4" in str(traced)) == (True, False, True)

@@ -73,6 +73,7 @@ class Reasoning:
                 "premises": [text.quote(span) for span in chain.premises],
                 "concessions": [text.quote(span) for span in chain.concessions],
                 "conclusion": text.quote(chain.conclusion) if chain.conclusion else None,
+                "spans": [list(text.to_original(span)) for span in (*chain.premises, chain.conclusion) if span],
             }
             for chain in self.chains
         ]
