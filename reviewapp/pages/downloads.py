@@ -18,5 +18,5 @@ def csv_lines(rows: Iterable[Iterable[object]]) -> Iterator[str]:
     yield "\ufeff"
     for row in rows:
         line = io.StringIO()
-        csv.writer(line).writerow(guarded(str(cell or "")) for cell in row)
+        csv.writer(line).writerow("" if cell is None else guarded(str(cell)) for cell in row)
         yield line.getvalue()

@@ -9,6 +9,7 @@ from openpyxl import load_workbook
 from anchors.models import Fact
 from reviewapp.audit.chain import record, seal
 from reviewapp.audit.verifying import head
+from reviewapp.pages.downloads import csv_lines
 from reviewapp.review.choices import Choice
 from reviewapp.review.deciding import decide
 from reviewapp.review.models import Decision, DecisionText
@@ -79,3 +80,7 @@ def test_adding_a_fact_never_replaces_one_and_an_edit_never_overwrites_unseen(si
     assert Fact.objects.get().value == "45"
     curator.post(f"/facts/{fact.pk}", stale.context["form"].data.dict())
     assert Fact.objects.get().value == "1"
+
+
+def test_a_zero_is_exported_and_only_a_missing_value_is_blank():
+    assert list(csv_lines([[0, None, "a"]]))[1] == "0,,a\r\n"

@@ -1,8 +1,7 @@
-import csv
-import io
 import json
 from collections.abc import Iterable, Iterator
 from datetime import datetime
+from itertools import chain
 from typing import Any
 
 from django import forms
@@ -12,7 +11,6 @@ from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 
 from anchors.tables.export import CONTENT_TYPES
-from anchors.tables.guarding import guarded
 from reviewapp.accounts.models import User
 from reviewapp.accounts.roles import Role
 from reviewapp.accounts.scoping import within_scope
@@ -20,7 +18,7 @@ from reviewapp.audit.chain import record
 from reviewapp.audit.models import Entry
 from reviewapp.console.searching import named_by
 from reviewapp.pages.access import PageRequest, page
-from reviewapp.pages.downloads import download
+from reviewapp.pages.downloads import csv_lines, download
 from reviewapp.pages.filtering import FilterForm, choice
 from reviewapp.pages.forms import DateInput, domain_choices
 from reviewapp.pages.paging import paged
@@ -85,7 +83,8 @@ def export(request: PageRequest, form: str) -> HttpResponseBase:
     # What was searched for may be anybody's words, so the entry names only the filters.
     record(request.user, "audit.exported", details={"format": form, "filters": sorted(filters.given)})
     rows = map(_cells, filters.entries().order_by("sequence", "pk").values_list(*_COLUMNS).iterator(2000))
-    return download(_csv(rows) if form == "csv" else _json_lines(rows), f"audit.{form}", CONTENT_TYPES[form])
+    lines = csv_lines(chain([_COLUMNS], rows)) if form == "csv" else _json_lines(rows)
+    return download(lines, f"audit.{form}", CONTENT_TYPES[form])
 
 
 def _cells(row: tuple[Any, ...]) -> list[Any]:
@@ -95,11 +94,3 @@ def _cells(row: tuple[Any, ...]) -> list[Any]:
 
 def _json_lines(rows: Iterable[list[Any]]) -> Iterator[str]:
     return (json.dumps(dict(zip(_COLUMNS, row, strict=True)), ensure_ascii=False) + "\n" for row in rows)
-
-
-def _csv(rows: Iterable[list[Any]]) -> Iterator[str]:
-    yield "\N{BYTE ORDER MARK}" + ",".join(_COLUMNS) + "\r\n"
-    for row in rows:
-        line = io.StringIO()
-        csv.writer(line).writerow(guarded(str(cell or "")) for cell in row)
-        yield line.getvalue()
