@@ -19,6 +19,8 @@ on("click", "[data-copy]", (button) => {
   navigator.clipboard?.writeText(source.textContent);
 });
 
+document.querySelector("#menu [aria-current]")?.scrollIntoView({ block: "nearest" });
+
 // A list that refreshes itself rests while its tab is hidden.
 on("htmx:beforeRequest", "[data-refreshes]", (_, event) => document.hidden && event.preventDefault());
 
