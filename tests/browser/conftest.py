@@ -1,12 +1,15 @@
-"""Chromium against a live server. Any script error, or breach of the content security policy, fails the test."""
+"""Chromium against a live server. A script error, a 500 or a breach of the content security policy fails a test."""
 
 import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
+
+from tests.console.fixtures import add_fact, provider, wrong  # noqa: F401
 
 AXE = Path(__file__).parent / "vendor/axe.min.js"
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="module")
@@ -31,6 +34,7 @@ def visit(browser, live_server, transactional_db, client):
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        page.on("response", lambda reply: reply.status == 500 and faults.append(f"500 from {reply.url}"))
         page.goto(path)
         return page
 
@@ -45,9 +49,9 @@ def serious_faults():
     """`serious_faults(page)` lists what axe-core finds serious or critical."""
     source = AXE.read_text("utf-8")
 
-    def run(page):
+    def run(page, within="html"):
         page.evaluate(source)
-        found = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+        found = page.evaluate("within => axe.run(within, {resultTypes: ['violations']})", within)["violations"]
         serious = [fault for fault in found if fault["impact"] in ("serious", "critical")]
         return [(fault["id"], node["html"][:120]) for fault in serious for node in fault["nodes"][:3]]
 

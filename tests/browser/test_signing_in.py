@@ -17,3 +17,12 @@ def test_a_one_time_password_is_replaced_before_anything_else(visit, serious_fau
     page.get_by_role("button", name="中文").click()
     page.get_by_role("button", name="退出").click()
     expect(page.get_by_role("heading", name="登录")).to_be_visible()
+
+
+def test_single_sign_on_leads_back_to_the_page_that_was_asked_for(visit, provider):
+    user, _ = create_user("pat", ["reviewer"])
+    user.email = "pat@example.org"
+    user.save()
+    page = visit(None, "/queue?risk=high")
+    page.get_by_role("link", name="Use single sign-on").click()
+    expect(page.get_by_label("Risk")).to_have_value("high")
