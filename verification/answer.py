@@ -19,3 +19,4 @@ class Answer:
     history: Sequence[Turn] = ()
     metadata: Mapping[str, Any] = field(default_factory=dict)
     domain: str = "general"
+    ground_truth: str = ""  # The answer that was expected. It is scored against, and is no evidence.

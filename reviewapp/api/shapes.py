@@ -37,6 +37,11 @@ class Finding(s.Serializer[Any]):
     evidence = Evidence(many=True)
 
 
+class Score(s.Serializer[Any]):
+    score = s.FloatField(allow_null=True, help_text="From 1 to 5.")
+    reason = s.CharField(allow_blank=True, help_text="The judge's, or `not evaluated` where the score is null.")
+
+
 class Result(s.Serializer[Any]):
     id = s.UUIDField()
     state = s.ChoiceField(Submission.State.values)
@@ -55,6 +60,7 @@ class Result(s.Serializer[Any]):
     retry_prompt = s.CharField(allow_null=True, help_text="Tells the bot what was wrong, so that it can answer again.")
     approved_answer = s.CharField(allow_null=True, help_text="What a reviewer approved for this question before.")
     decision = s.ChoiceField(Decision.Kind.values, allow_null=True)
+    quality = s.DictField(child=Score(), help_text="By name. The judge's scores follow the check by some seconds.")
     findings = Finding(many=True)
     audit_log = s.ListField(child=s.DictField(), help_text="This check's trace.")
     erased = s.BooleanField(required=False, help_text="Present once the texts are erased.")

@@ -60,6 +60,6 @@ def playground(request: PageRequest) -> HttpResponse:
     trial = Trial(request.POST or None, request.user)
     context: dict[str, Any] = {"trial": trial}
     if trial.is_valid():
-        result = check(trial.order, str(new_id())).result
-        context |= {"text": result.answer, "domain": result.answer.domain, "result": result.to_json()}
+        answer, checked = trial.order.answer, check(trial.order, str(new_id()))
+        context |= {"text": answer, "domain": answer.domain, "result": checked.to_json()}
     return render(request, "item/playground.html", context)

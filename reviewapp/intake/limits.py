@@ -24,6 +24,7 @@ class Limit:
 
 
 RESPONSE = Limit("response", 50_000, "characters")
+GROUND_TRUTH = Limit("ground_truth", 50_000, "characters")
 QUERY = Limit("query", 20_000, "characters")
 CONTEXT = Limit("context", 500_000, "characters in context and history together")
 METADATA = Limit("metadata", 16 * 1024, "bytes (16 kB)")

@@ -38,6 +38,7 @@ class AnchorRequest(serializers.Serializer[Any]):
 class VerifyRequest(AnchorRequest):
     query = Text(limits.QUERY, allow_blank=True, **_OPTIONAL)
     response = Text(limits.RESPONSE, help_text="The answer to check.")
+    ground_truth = Text(limits.GROUND_TRUTH, allow_blank=True, **_OPTIONAL, help_text="The answer that was expected.")
     history = History(**_OPTIONAL)
     deadline_ms = WholeNumber(min_value=1, max_value=limits.DEADLINE_MS.most, **_OPTIONAL)
 
@@ -64,9 +65,10 @@ class OrderReader:
         given = {name: value for name, value in _VERIFY.run_validation(data).items() if value is not None}
         query, response, metadata = given.get("query", ""), given["response"], given.get("metadata", {})
         context, history = given.get("context", []), given.get("history", [])
-        size = len(query) + len(response) + _size_of_sources(context, history)
+        truth = given.get("ground_truth", "")
+        size = len(query) + len(response) + len(truth) + _size_of_sources(context, history)
         turns = [Turn(**turn) for turn in history]
-        answer = Answer(response, query, context, turns, metadata, self.domain_for(metadata))
+        answer = Answer(response, query, context, turns, metadata, self.domain_for(metadata), truth)
         return Order(
             answer, given.get("as_of") or timezone.localdate(), given.get("deadline_ms", DEFAULT_DEADLINE_MS), size
         )

@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any
 
@@ -18,12 +18,15 @@ from reviewapp.judge.claims import hearing_for
 from reviewapp.lookups.assessing import assess_with, lookups_for
 from reviewapp.policies.scorers import models_for
 from reviewapp.policies.store import policy_for
+from reviewapp.quality.rubrics import panel_for
 from verification.answer import Answer
 from verification.assessment import Assessment
 from verification.findings import Verdict
 from verification.models.bundle import Models
 from verification.models.store import default_folder
 from verification.policy import Policy, Result, decide
+from verification.quality.local import local_scores
+from verification.quality.scores import Quality, Score, quality_to_json
 from verification.text.languages import detect
 from verification.tools import Tools
 
@@ -44,6 +47,11 @@ class Checked:
     policy: Policy
     versions: dict[str, Any]
     milliseconds: float
+    quality: Quality = field(default_factory=dict)
+    awaits_judge: bool = False  # For its part of the scores.
+
+    def to_json(self) -> dict[str, Any]:
+        return self.result.to_json() | {"quality": quality_to_json(self.quality)}
 
 
 def loaded_models() -> Models:
@@ -70,7 +78,10 @@ def check(order: Order, reference: str) -> Checked:
     tools = tools_for(order.as_of, policy, order.deadline_ms)
     start = time.perf_counter()
     result = decide(order.answer, _assess(order.answer, known, tools), policy, reference)
-    return Checked(result, policy, {**known.versions, "policy": policy.version}, 1000 * (time.perf_counter() - start))
+    panel = panel_for(order.answer.domain, known)
+    quality = local_scores(order.answer, result.assessment, tools) | {rubric.name: Score() for rubric in panel.rubrics}
+    versions = {**known.versions, "policy": policy.version}
+    return Checked(result, policy, versions, 1000 * (time.perf_counter() - start), quality, bool(panel.judge))
 
 
 def warm_up() -> None:

@@ -54,7 +54,7 @@ def _check_line(reader: OrderReader, line: Line) -> dict[str, Any]:
     number, text = line
     try:
         order = replace(reader.read(parse_json(text)), deadline_ms=None)
-        return check(order, str(number)).result.to_json() | {"state": "done", "domain": order.answer.domain}
+        return check(order, str(number)).to_json() | {"state": "done", "domain": order.answer.domain}
     except APIException as error:
         return {"line": number, "error": describe(error)}
     except ModelUnavailable as error:

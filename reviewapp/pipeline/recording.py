@@ -4,12 +4,16 @@ import json
 from typing import Any
 from uuid import UUID
 
+from django.utils import timezone
+
 from reviewapp.accounts.models import Key
 from reviewapp.audit.chain import draft
 from reviewapp.intake.orders import Order
 from reviewapp.pipeline.checking import Checked
 from reviewapp.pipeline.writing import insert
 from reviewapp.policies.hits import record_hits
+from reviewapp.quality.models import Scores
+from reviewapp.quality.reviewing import queue_if_low
 from reviewapp.review.models import Reason
 from reviewapp.review.opening import open_review
 from reviewapp.submissions.models import FindingRow, Run, RunText, Submission, SubmissionText, new_id
@@ -31,6 +35,7 @@ def draft_submission(order: Order, key: Key | None, pk: UUID | None = None) -> S
         context=answer.context,
         history=[{"role": turn.role, "content": turn.content} for turn in answer.history],
         metadata=answer.metadata,
+        ground_truth=answer.ground_truth,
     )
     return submission
 
@@ -39,6 +44,7 @@ def record_first_run(submission: Submission, checked: Checked) -> None:
     submission.state = Submission.State.DONE
     record_run(submission, checked)
     queue_by_policy(submission, checked)
+    queue_if_low(submission, checked.quality, checked.policy)
     announce(Event.CHECK_FINISHED, submission)
 
 
@@ -53,13 +59,16 @@ def record_run(submission: Submission, checked: Checked) -> None:
     submission.run_id, submission.verdict, submission.risk, submission.score = run.pk, run.verdict, run.risk, run.score
     if not submission.text.shown:
         submission.action = run.action
+    scores = Scores.of(submission, checked.quality)
+    scores.judge_at = timezone.now() if checked.awaits_judge else None
     if submission._state.adding:
-        insert(submission, submission.text)
+        insert(submission, submission.text, scores)
     else:
         submission.save()
+        scores.save()
     submission.run = run
     assessment = assessment_to_json(result.assessment)
-    words = RunText(run=run, owner=submission.text, result=result.to_json(), assessment=assessment)
+    words = RunText(run=run, owner=submission.text, result=checked.to_json(), assessment=assessment)
     findings = [_finding_row(run, *numbered) for numbered in enumerate(result.assessment.findings)]
     entry = draft(
         submission.key, "submission.checked", submission, domain=submission.domain, details=_why(run, checked)

@@ -3,6 +3,7 @@
 from reviewapp.audit.chain import record
 from reviewapp.pipeline.checking import Checked
 from reviewapp.pipeline.recording import queue_by_policy, record_run
+from reviewapp.quality.reviewing import queue_if_low
 from reviewapp.review.models import Reason, Review
 from reviewapp.review.opening import close_review, open_review, rank
 from reviewapp.submissions.models import Run, Submission
@@ -19,6 +20,7 @@ def record_later_run(submission: Submission, checked: Checked) -> None:
         _update(review, submission, checked)
     elif checked.result.queued and not hasattr(submission, "review"):
         queue_by_policy(submission, checked)
+    queue_if_low(submission, checked.quality, checked.policy)
 
 
 def _is_worse(run: Run, earlier: Run) -> bool:

@@ -99,6 +99,7 @@ class SubmissionText(models.Model):
     context = JsonText(default=list, blank=True)
     history = JsonText(default=list, blank=True)
     metadata = models.JSONField(default=dict, blank=True)
+    ground_truth = models.TextField(blank=True)
     shown = models.TextField(blank=True)  # Once decided, this stands in for the run's `verified_response`.
 
     class Meta:
@@ -113,7 +114,8 @@ class SubmissionText(models.Model):
 
     def as_answer(self) -> Answer:
         history = [Turn(turn["role"], turn["content"]) for turn in self.history]
-        return Answer(self.response, self.query, self.context, history, self.metadata, self.submission.domain)
+        domain = self.submission.domain
+        return Answer(self.response, self.query, self.context, history, self.metadata, domain, self.ground_truth)
 
 
 class Run(AppendOnly):

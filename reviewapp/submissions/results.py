@@ -49,6 +49,7 @@ def _without_words(submission: Submission, message: str) -> dict[str, Any]:
         "suggested_response": None,
         "retry_prompt": None,
         "approved_answer": None,
+        "quality": {},
         "findings": [],
         "audit_log": [],
     }

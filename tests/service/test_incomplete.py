@@ -66,7 +66,7 @@ def test_an_answer_that_keeps_failing_goes_to_a_reviewer_and_stays_out_of_the_lo
     def crash(answer, *_):
         raise ValueError(answer.response)
 
-    monkeypatch.setattr("reviewapp.pipeline.checking.assess", crash)
+    monkeypatch.setattr("reviewapp.pipeline.checking.assess_with", crash)
     assert api.post(f"/api/v1/{route}", {"response": WRONG}).status_code < 300
     run_jobs()
     result = as_it_stands()

@@ -102,6 +102,7 @@ class Migration(migrations.Migration):
                 ('context', reviewapp.submissions.fields.JsonText(blank=True, default=list)),
                 ('history', reviewapp.submissions.fields.JsonText(blank=True, default=list)),
                 ('metadata', models.JSONField(blank=True, default=dict)),
+                ('ground_truth', models.TextField(blank=True)),
                 ('shown', models.TextField(blank=True)),
             ],
             options={

@@ -1,0 +1,1 @@
+"""Quality scores as they are stored, the rubrics, and the judge's part in scoring."""

@@ -1,0 +1,1 @@
+"""Scores of an answer, from 1 to 5."""
