@@ -101,7 +101,7 @@ class Inquiry:
             return {}
         turns = (normalise(turn.content).normal for turn in self.answer.history[-6:] if turn.role == "user")
         user = [*self.query_statements, *(statement for turn in turns for statement in parse_statements(turn))]
-        binder = Binder(self.alignment, user, self.tools.check_deadline)
+        binder = Binder(self.alignment, user, self.values, self.tools.check_deadline)
         return {c.span: binder.bind(c, found) for c, found in zip(self.claims, self.statements, strict=True)}
 
     @cached_property

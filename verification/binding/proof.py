@@ -7,7 +7,7 @@ from verification.parsing.statements import Statement
 
 # A claim must restate a line this closely. The bars keep proofs under one in two hundred right answers.
 _COVER, _BACK, _SCORE, _LEAD, _WORDS = 0.7, 0.7, 2.0, 0.5, 2.0
-_VERBATIM, _SWAP_MARGIN = 0.9, 2.0
+_VERBATIM, _SWAP_MARGIN = 0.9, 4.0
 _STRONGER = {(Force.REQUIRED, Force.ALLOWED), (Force.REQUIRED, Force.ADVISED), (Force.CERTAIN, Force.LIKELY)}
 
 
@@ -19,7 +19,7 @@ def proves_value(record: ValueRecord) -> bool:
         return False
     if min(value.confidence for value in (statement.value, rival.source.statement.value) if value) < 1:
         return False
-    if rival.cover < _COVER or rival.back < _BACK or rival.score < max(_SCORE, record.runner_up + _LEAD):
+    if rival.cover < _COVER or rival.back < _BACK or rival.score < max(_SCORE, _second(record) + _LEAD):
         return False
     if statement.clause.polarity != rival.source.statement.clause.polarity or not statement.polarity:
         return False
@@ -29,10 +29,14 @@ def proves_value(record: ValueRecord) -> bool:
     return record.standing is Standing.CONFLICT or swapped_plainly
 
 
+def _second(record: ValueRecord) -> float:
+    return runner_up.score if (runner_up := record.runner_up) else 0.0
+
+
 def has_one_fix(record: ValueRecord) -> bool:
     """The claim copies its line but for the value, which the context has nowhere, and no other line comes near."""
     rival = record.rival
-    verbatim = rival is not None and min(rival.cover, rival.back) >= _VERBATIM and record.runner_up <= rival.score / 2
+    verbatim = rival is not None and min(rival.cover, rival.back) >= _VERBATIM and _second(record) <= rival.score / 2
     return verbatim and record.standing is Standing.CONFLICT and record.match is None
 
 

@@ -1,15 +1,21 @@
 """What binding found for each claim."""
 
+import math
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
 from verification.binding.profiles import Profile, cover
 from verification.binding.sources import Source
+from verification.binding.stance import Stance
+from verification.binding.traits import Traits
 from verification.parsing.claims import Claim
-from verification.parsing.comparing import Aspect, Comparison
+from verification.parsing.comparing import Agreement, Aspect, Comparison
 from verification.parsing.cues import Cue
 from verification.parsing.statements import Statement
+from verification.values import Value
+
+_NO_TRAITS, _NO_FIT = Traits(), -10.0
 
 
 class Standing(StrEnum):
@@ -32,9 +38,11 @@ class Link:
 
     stated: Statement
     source: Source
-    score: float  # Shared words, weighted by nearness and rarity. It ranks the links of one statement.
+    score: float  # Shared words, weighted by nearness and rarity.
     scope: Profile  # The statement's words, with those of its sentence and the query.
     comparison: Comparison
+    traits: Traits = _NO_TRAITS
+    fit: float = 0.0  # For two values, the log of the odds that this source is the one restated. It ranks the links.
 
     @cached_property
     def cover(self) -> float:
@@ -54,18 +62,54 @@ def _telling(statement: Statement) -> list[Cue]:
 
 
 @dataclass(frozen=True, slots=True)
+class Working:
+    """A calculation that gives a stated value."""
+
+    steps: int
+    chance: float  # How often a wrong value would have followed too.
+    depth: int  # How far down the figures at hand, the likeliest first, it had to reach.
+    in_play: float  # The share of its operands that the user or the answer gave.
+
+
+@dataclass(frozen=True, slots=True)
 class ValueRecord:
     statement: Statement
     standing: Standing
     match: Link | None = None  # The best source that agrees.
     rival: Link | None = None  # The best source that conflicts.
-    runner_up: float = 0.0  # The score of the best that conflicts with yet another value.
-    coincidence: float = 1.0  # For a derived value, how often a wrong one would have followed too.
+    links: tuple[Link, ...] = ()  # The best first.
+    working: Working | None = None
+
+    @property
+    def coincidence(self) -> float:
+        return self.working.chance if self.working else 1.0
+
+    @property
+    def runner_up(self) -> Link | None:
+        """The best source that conflicts with yet another value than the rival's."""
+        known = self.rival.source.statement.value if self.rival else None
+        others = (link for link in self.links if known and (right := link.comparison.right) and _differ(right, known))
+        return next(others, None)
+
+    def odds(self, agreement: Agreement) -> float | None:
+        """The log of the odds that one of the sources that stand so to the value is restated, against none being."""
+        total = sum(math.exp(link.fit) for link in self.links if link.comparison.agreement is agreement)
+        return math.log(total) if total else None
+
+    @property
+    def doubt(self) -> float:
+        """The chance, going by the words around it, that the value restates a source which says otherwise."""
+        odds = [(math.exp(link.fit), link.comparison.agreement) for link in self.links]
+        return sum(o for o, agreement in odds if agreement is Agreement.CONFLICTS) / (1 + sum(o for o, _ in odds))
 
     @property
     def margin(self) -> float:
         """By how much the conflicting source fits better than the agreeing one."""
-        return (self.rival.score if self.rival else 0.0) - (self.match.score if self.match else 0.0)
+        return (self.rival.fit if self.rival else _NO_FIT) - (self.match.fit if self.match else _NO_FIT)
+
+
+def _differ(one: Value, other: Value) -> bool:
+    return one is not other and not one.relation(other).agrees
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,3 +127,5 @@ class ClaimRecord:
     claim: Claim
     values: tuple[ValueRecord, ...]
     wordings: tuple[WordingRecord, ...]
+    stance: Stance
+    stances: tuple[Stance, ...]  # Of the nearest lines, the nearest first.

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from verification.anchoring.anchors import value_anchors
 from verification.binding.profiles import Profile, keys_of, profile_of, sentence_profile
+from verification.binding.stance import Stance, stance_of
+from verification.binding.traits import Role
 from verification.evidence.passages import Line, Passage
 from verification.grounding.alignment import Placed
 from verification.parsing.cues import cues_of
@@ -14,17 +16,23 @@ from verification.parsing.statements import Statement, parse_sentence
 from verification.text.languages import Language, detect
 from verification.text.segments import Cell
 from verification.text.spans import Span
-from verification.values import Code, Value, read_values
+from verification.values import Code, Quantity, Value, read_values
 from verification.values.fields import with_header
+from verification.values.units import BARE
 
 _TITLE, _LINE_BEFORE = 0.4, 0.25
-_CLAUSE_NUMBER = re.compile(r"[0-9]{1,2}(?:\.[0-9]{1,2})+(?= [A-Z一-鿿])")
+_CLAUSE_NUMBER = re.compile(
+    r"(?:^|(?<=[一-鿿:] )|(?<=[:；]))[0-9]{1,2}(?:(?:\.[0-9]{1,2})+(?= [A-Z一-鿿])|(?=[.)、](?: ?[A-Z一-鿿]|$)))"
+)
+_JOINED = re.compile(" (?:to|and|or) |[至到或和、]")
+_ENDS_THERE = re.compile(r"$|[,.;，。；)]| (?:for|on|in|if|with|at|and|or)\b")
 _STANDS_ALONE = 120  # A line this long names its own subject.
 _LONGEST_PROVISION = 8  # Lines.
 
 
 @dataclass(eq=False)
 class SourceLine:
+    index: int
     passage: Passage
     line: Line
     language: Language
@@ -43,10 +51,35 @@ class SourceLine:
     @cached_property
     def plain_values(self) -> list[Value]:
         found = read_values(self.line.text, self.language)
-        if found and (number := _CLAUSE_NUMBER.match(self.line.text)) and found[0].text == number[0]:
-            span, parts = found[0].span, tuple(number[0].split("."))
-            found[0] = Code(span=span, text=number[0], language=self.language, label="section", parts=parts, body=span)
+        for index, value in enumerate(found):
+            if isinstance(value, Quantity) and value.unit is BARE and not self.line.fields:
+                found[index] = self._as_clause_number(value) or self._with_shared_unit(value, found, index)
         return found
+
+    def _as_clause_number(self, value: Quantity) -> Code | None:
+        number = _CLAUSE_NUMBER.match(self.line.text, value.span.start)
+        if not number or number[0] != value.text or (value.span.start and "." not in value.text):
+            return None
+        parts = tuple(value.text.split("."))
+        return Code(
+            span=value.span, text=value.text, language=self.language, label="section", parts=parts, body=value.span
+        )
+
+    def _with_shared_unit(self, value: Quantity, found: Sequence[Value], index: int) -> Quantity:
+        """The 120 in "from 120 to 60 minutes", and the 15 in "within 5 years, and home loans within 15"."""
+        text, following = self.line.text, found[index + 1 : index + 2]
+        if following and _JOINED.fullmatch(text, value.span.end, following[0].span.start):
+            lenders = following
+        else:
+            lenders = found[:index][-1:] if _ENDS_THERE.match(text, value.span.end) else []
+        for lender in lenders:
+            if isinstance(lender, Quantity) and not lender.unit.is_money and lender.dimension != "ratio":
+                return replace(value, unit=lender.unit, other_units=(BARE,) if lender.dimension else ())
+        return value
+
+    @cached_property
+    def stance(self) -> Stance:
+        return stance_of(self.line.text, self.language)
 
     @cached_property
     def values(self) -> list[Value]:
@@ -82,6 +115,10 @@ class Source:
                 profile |= sentence_profile(line.statements[0].statement) if line.statements else {}
         return profile
 
+    @cached_property
+    def role(self) -> Role:
+        return Role(self.statement, self.profile)
+
     def _provision(self) -> Iterator[SourceLine]:
         """A clause's number names all the lines down to the next number."""
         line = self.place.following
@@ -98,7 +135,7 @@ def source_lines(lines: Sequence[Placed]) -> list[SourceLine]:
     for placed in lines:
         previous = found[-1] if found and found[-1].passage is placed.passage else None
         language = previous.language if previous else detect(" ".join(line.text for line in placed.passage.lines[:12]))
-        found.append(SourceLine(placed.passage, placed.line, language, previous))
+        found.append(SourceLine(len(found), placed.passage, placed.line, language, previous))
         if previous:
             previous.following = found[-1]
     return found

@@ -6,6 +6,8 @@ from verification.findings import Evidence, Origin
 from verification.text.languages import Language
 from verification.values import Edit
 
+_CLEAR_LEAD = 0.5
+
 
 def evidence_of(link: Link, language: Language) -> Evidence:
     place = link.source.place
@@ -23,5 +25,6 @@ def offered(record: ClaimRecord, language: Language) -> tuple[Edit | None, Evide
     worst = worst_value(record)
     if worst is None or worst.rival is None or worst.standing not in (Standing.CONFLICT, Standing.SWAPPED):
         return None
-    computed = worst.coincidence < 1 or worst.statement.clause.has("result") or worst.runner_up >= worst.rival.score
+    close = (runner_up := worst.runner_up) is not None and worst.rival.fit - runner_up.fit < _CLEAR_LEAD
+    computed = worst.coincidence < 1 or worst.statement.clause.has("result") or close
     return None if computed else edit_for(worst), evidence_of(worst.rival, language)

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from verification.text.normalise import normalise
@@ -14,6 +14,7 @@ from verification.text.spans import Span
 _LONGEST_LINE = 400
 _LONGEST_TITLE = 60
 _TITLE = re.compile(r"【[^】\n]+】|《[^》\n]+》|[^\n:。.]+(?=:\s|:[一-鿿]|\n)")
+_ITEM_NUMBER = re.compile(r"^[0-9]{1,2}[.)、] *\Z", re.MULTILINE)
 _JSON_START = re.compile(r'\{\s*"|\[\s*\{')
 
 
@@ -68,8 +69,15 @@ def _text_lines(written: str, lead: str = "") -> Iterator[Line]:
             row = "; ".join(f"{header}: {cell}" for header, cell in fields)
             yield Line(row, row, segment.lead or lead, fields)
         else:
-            for span in _short_spans(text.normal, segment):
+            for span in _short_spans(text.normal, _with_its_number(text.normal, segment)):
                 yield Line(span.of(text.normal), text.quote(span), segment.lead or lead)
+
+
+def _with_its_number(text: str, segment: Segment) -> Segment:
+    """An answer may cite an item by its number."""
+    start, end = segment.span
+    number = _ITEM_NUMBER.search(text, max(0, start - 5), start) if segment.form is Form.ITEM else None
+    return replace(segment, span=Span(number.start(), end)) if number else segment
 
 
 def _short_spans(text: str, segment: Segment) -> Iterator[Span]:

@@ -73,6 +73,11 @@ class Bag:
             for concept in cue.concepts
         )
 
+    def opposes(self, other: Bag) -> bool:
+        """Each holds a concept that the other lacks, and those two are rivals."""
+        theirs = other.concepts - self.concepts
+        return any(not theirs.isdisjoint(_RIVALS.get(concept, ())) for concept in self.concepts - other.concepts)
+
 
 def has_rivals(cue: Cue) -> bool:
     return not cue.concepts.isdisjoint(_RIVALS)

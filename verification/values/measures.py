@@ -1,6 +1,7 @@
 """How two quantities compare, across units and rates."""
 
 from fractions import Fraction
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from verification.values.base import Relation, closest
@@ -19,8 +20,18 @@ _BUSINESS, _DISCOUNT = UNITS["business_day"], UNITS["折"]
 def relate(stated: Quantity, known: Quantity) -> Relation:
     if not stated.other_units and not known.other_units:
         return _relate(stated, stated.unit, known, known.unit)
-    mine, theirs = (stated.unit, *stated.other_units), (known.unit, *known.other_units)
-    return closest(_relate(stated, a, known, b) for a in mine for b in theirs if comparable(a, b))
+    return closest([_relate(stated, mine, known, theirs) for mine, theirs in unit_pairs(stated, known)])
+
+
+def unit_pairs(stated: Quantity, known: Quantity) -> tuple[tuple[Unit, Unit], ...]:
+    """The readings of two units under which they can be compared."""
+    return _pairs((stated.unit, *stated.other_units), (known.unit, *known.other_units))
+
+
+@lru_cache(maxsize=4096)
+def _pairs(mine: tuple[Unit, ...], theirs: tuple[Unit, ...]) -> tuple[tuple[Unit, Unit], ...]:
+    pairs = tuple((a, b) for a in mine for b in theirs if comparable(a, b))
+    return pairs[:1] if mine == theirs or (BARE,) in (mine, theirs) else pairs
 
 
 def comparable(a: Unit, b: Unit) -> bool:
@@ -109,6 +120,8 @@ def _same_by_custom(said: Fraction, mine: Unit, true: Fraction, theirs: Unit) ->
 
 
 def _near(stated: Quantity, said: Fraction, true: Fraction, mine: Unit, known: Quantity, theirs: Unit) -> bool:
+    if abs(float(said) - (rough := float(true))) > abs(rough) / 2:  # Most pairs end here, with no exact arithmetic.
+        return False
     gap = abs(said - true)
     calendar = [any(u.symbol in _CALENDAR for u in units) for units in ((mine, *stated.per), (theirs, *known.per))]
     if calendar[0] != calendar[1] and (mine is not theirs or (stated.per and known.per)):

@@ -48,6 +48,9 @@ class _Calendar:
                 f"(?P<hour>{_SMALL}) ?(?P<han>[点时])[钟整]?(?:(?P<quarter>半|[一三]刻)|(?P<minute>{_SMALL})分?)?",
             )
         ]
+        hours = alternation(word for word, number in words.table("numbers", "words").items() if 0 < number <= 12)
+        pasts, oclock = alternation(words.table("dates", "past")), words.any("dates", "oclock")
+        self.spelled = re.compile(f"(?:(?P<past>{pasts}) )?(?P<hour>{hours})(?: (?:{half}|{oclock}))?", re.IGNORECASE)
         self.named = re.compile(f"{month}(?:\\.? {_DAY})?{year}", re.IGNORECASE)
         self.weekday = re.compile(alternation(self.weekdays), re.IGNORECASE)
         self.year = re.compile(f"{_YEAR}(?![.,][0-9]| ?[%元])")
@@ -105,6 +108,21 @@ def read_named_moment(text: str, start: int, words: Vocabulary) -> Moment | None
         minutes = words.table("dates", "times")[found[1].lower()]
         return Moment(span=Span(*found.span()), text=found[0], language=words.language, minutes=minutes)
     return None
+
+
+def read_spelled_time(text: str, start: int, words: Vocabulary) -> Moment | None:
+    """ "Eight in the evening", "half past six"."""
+    found = calendar(words).spelled.match(text, start)
+    if not found or found[0] == found["hour"]:
+        return None
+    if not found["past"] and not words.before("dates", "before_hour")(text, start):  # "Take two in the morning".
+        return None
+    half, hour = found["morning"] or found["afternoon"], words.table("numbers", "words")[found["hour"].lower()]
+    past = words.table("dates", "past")[found["past"].lower()] if found["past"] else 0
+    minutes = (hour % 12 * 60 + past + NOON * bool(found["afternoon"])) % (2 * NOON)
+    moment = Moment(span=Span(*found.span()), text=found[0], language=words.language, minutes=minutes)
+    moment.ambiguous, moment.confidence = not half, 0.9
+    return moment
 
 
 def _is_weekday(found: re.Match[str], text: str, words: Vocabulary) -> bool:

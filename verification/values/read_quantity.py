@@ -29,19 +29,21 @@ def read_quantity(text: str, start: int, words: Vocabulary) -> Quantity | None:
     first = _special(text, start, words) or _single(text, start, words)
     if first is None:
         return None
-    found = _with_range(first, text, words) or _with_remainder(first, text, words)
-    found.confidence = min(found.confidence, _confidence(found, words))
+    found = _one_in(first, text, words) or _with_range(first, text, words) or _with_remainder(first, text, words)
+    found.confidence = min(found.confidence, _confidence(found, text, words))
     found.text = found.span.of(text)
     return found if found.confidence else None
 
 
-def _confidence(found: Quantity, words: Vocabulary) -> float:
+def _confidence(found: Quantity, text: str, words: Vocabulary) -> float:
     """Digits always mean a number. Words may be an article, a pronoun or part of a name."""
     figure = found.written(found.number_span)
     if found.unit is OCCASION and figure.lower() in ("once", "一"):
         return _DOUBTFUL
     if figure[-1:].isdigit() or any(map(str.isdigit, figure)):
         return _SURE
+    if figure in ("一", "二") and text[found.span.start - 1 : found.span.start] == "第":  # 第二天 is "the next day".
+        return _DOUBTFUL
     if figure.lower() in words.words("numbers", "articles"):
         return _LIKELY if found.dimension == "time" and found.unit.symbol not in ("s", "quarter") else 0.0
     if found.unit is not BARE:
@@ -121,6 +123,18 @@ def _fraction(amount: Fraction, span: Span, text: str, words: Vocabulary) -> Qua
     if found.text == "一半" or not _add_unit(found, text, span.end, words):
         found.unit = UNITS["fraction"] if amount < 1 else BARE
         found.confidence = 0.0 if found.text == "半" or _NO_FRACTION.match(text, span.end) else _LIKELY
+    return found
+
+
+def _one_in(part: Quantity, text: str, words: Vocabulary) -> Quantity | None:
+    """ "Six in ten". With digits, as in "6 in 10 days", it is more often something else."""
+    link = part.unit is BARE and part.text.isalpha() and words.after("numbers", "out_of").match(text, part.span.end)
+    whole = _single(text, link.end() + 1, words) if link and text[link.end() + 1 : link.end() + 2].isalpha() else None
+    if not whole or whole.unit is not BARE or not 0 < part.amount < whole.amount:
+        return None
+    span = Span(part.span.start, whole.span.end)
+    found = _made(Figure(part.amount / whole.amount, *span, step=Fraction(1, 100)), text, words, plain=False)
+    found.unit, found.confidence, found.approximate = UNITS["fraction"], _LIKELY, True
     return found
 
 
@@ -208,7 +222,7 @@ def _with_range(low: Quantity, text: str, words: Vocabulary) -> Quantity | None:
     sign = _CURRENCY.match(text, link.end())
     place = sign.end() if sign else link.end() + (text[link.end() : link.end() + 1] in (" ", "-", "+"))
     high = _special(text, place, words) if text.startswith("百分之", place) else _single(text, place, words)
-    if high is None or high.high is not None or not _confidence(high, words):
+    if high is None or high.high is not None or not _confidence(high, text, words):
         return None
     if low.unit is not BARE and high.unit is not low.unit and not (high.unit is BARE and low.span < low.number_span):
         return None

@@ -10,7 +10,7 @@ from verification.values.numerals import HAN_NUMERAL
 from verification.values.qualifiers import qualify
 from verification.values.quantity import Quantity
 from verification.values.read_code import read_chinese_locator, read_marked, read_numbered_code, read_token, token_at
-from verification.values.read_moment import calendar, read_named_moment, read_numeric_moment
+from verification.values.read_moment import calendar, read_named_moment, read_numeric_moment, read_spelled_time
 from verification.values.read_quantity import read_quantity
 from verification.values.units import BARE
 from verification.values.vocabulary import Vocabulary, vocabulary
@@ -77,7 +77,7 @@ def _read(text: str, start: re.Match[str], words: Vocabulary, previous: Value | 
         case "han":
             return None if _in_idiom(text, place, floor, words) else _from_numeral(text, place, words, previous)
         case "word":
-            return read_quantity(text, place, words)
+            return read_spelled_time(text, place, words) or read_quantity(text, place, words)
         case "name":
             return read_named_moment(text, place, words)
         case "locator":
