@@ -11,12 +11,15 @@ the size of real ones, but make no valid chain. The database's user must be a su
 
 import argparse
 import os
+import tempfile
 import time
 from dataclasses import replace
 from pathlib import Path
 
 import django
 
+SCRATCH = tempfile.TemporaryDirectory(prefix="anchorwatch-")
+os.environ.setdefault("ANCHORWATCH_DATA_DIR", SCRATCH.name)
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "reviewapp.settings")
 django.setup()
 
@@ -35,6 +38,7 @@ from reviewapp.intake.orders import OrderReader
 from reviewapp.pipeline.checking import check
 from reviewapp.pipeline.recording import draft_submission, record_run
 from reviewapp.policies.store import settings_for
+from reviewapp.quality.models import Scores
 from reviewapp.review.choices import Choice, Labels
 from reviewapp.review.deciding import decide
 from reviewapp.review.models import Decision, DecisionText, Mark, Reason, Review
@@ -53,11 +57,12 @@ PLAN = f"""
            at - original.created_at AS shift,
            (stamp || '7' || substr(md5('submission' || n), 1, 19))::uuid AS id,
            (stamp || '7' || substr(md5('run' || n), 1, 19))::uuid AS run
-    FROM generate_series(1, %(count)s) AS n,
-         LATERAL (SELECT now() - interval '{DAYS} days' * (1 - n::float / %(count)s) AS at) AS moment,
-         LATERAL (SELECT lpad(to_hex((extract(epoch FROM at) * 1000)::bigint), 12, '0') AS stamp) AS prefix,
-         LATERAL (SELECT CASE WHEN mod(n, 20) = 0 THEN %(open)s::uuid[] WHEN mod(n, 10) = 5 THEN %(decided)s::uuid[]
-                              ELSE %(unqueued)s::uuid[] END AS pool) AS fate
+    FROM generate_series(1, %(count)s) AS n
+    CROSS JOIN LATERAL (SELECT now() - interval '{DAYS} days' * (1 - n::float / %(count)s) AS at) AS moment
+    CROSS JOIN LATERAL (SELECT lpad(to_hex((extract(epoch FROM at) * 1000)::bigint), 12, '0') AS stamp) AS prefix
+    CROSS JOIN LATERAL (SELECT CASE WHEN mod(n, 20) = 0 THEN %(open)s::uuid[]
+                                    WHEN mod(n, 10) = 5 THEN %(decided)s::uuid[]
+                                    ELSE %(unqueued)s::uuid[] END AS pool) AS fate
     JOIN submissions_submission AS original ON original.id = pool[1 + mod(abs(hashint4(n)), cardinality(pool))]
     ORDER BY n
 """
@@ -67,6 +72,7 @@ TABLES = [
     (SubmissionText, "t.submission_id = p.original", {"user_id": "'user-' || p.n / 7"}),
     (Run, "t.id = p.original_run", {"id": "p.run"}),
     (RunText, "t.run_id = p.original_run", {}),
+    (Scores, "t.submission_id = p.original", {}),
     (FindingRow, "t.run_id = p.original_run", {}),
     (
         Review,
