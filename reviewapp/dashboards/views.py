@@ -57,12 +57,13 @@ def _context(request: PageRequest) -> dict[str, Any]:
 def overview(request: PageRequest) -> HttpResponse:
     context = _context(request)
     period = context["period"]
-    alerts = Alert.objects.filter(domain__in=period.domains).order_by("-fired_at")
-    ended = alerts.filter(recovered_at__gte=period.start)[:_SHOWN_ALERTS]
+    alerts = Alert.objects.filter(domain__in=period.domains)
+    firing = alerts.filter(recovered_at=None).order_by("indicator", "domain")
+    ended = alerts.filter(recovered_at__gte=period.start).order_by("-fired_at")[:_SHOWN_ALERTS]
     context |= {
         "cards": [card(indicator, period) for indicator in INDICATORS],
         "heat": heat_map(period),
-        "firing": [(alert, BY_NAME[alert.indicator]) for alert in alerts.filter(recovered_at=None)],
+        "firing": [(alert, BY_NAME[alert.indicator]) for alert in firing],
         "ended": [(alert, BY_NAME[alert.indicator]) for alert in ended],
     }
     return render(request, "dashboards/overview.html", context)

@@ -78,7 +78,7 @@ class Correction:
     def _needs_no_lesson(self, changed: Span) -> bool:
         place = self.inquiry.response.to_original(changed.shifted(self.edit.before.span.start))
         findings = (finding for finding in self.reviewed.assessment.findings if finding.span.overlaps(place))
-        return any(finding.kind in _OF_THE_MOMENT or self._was_known(finding) for finding in findings)
+        return any((f.proven and f.kind in _OF_THE_MOMENT) or self._was_known(f) for f in findings)
 
     def _was_known(self, finding: Finding) -> bool:
         """Curated knowledge proved this error, and the reviewer did as it said."""

@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 from django import template
 from django.urls import reverse
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
 from django.utils.safestring import mark_safe
 from django.utils.timezone import localtime
 from django.utils.translation import gettext as _
@@ -16,6 +16,8 @@ from reviewapp.dashboards.labels import describe
 from reviewapp.dashboards.periods import HOUR, Period
 
 register = template.Library()
+
+_CELL = '<td class="shade{}"><a href="{}" title="{}: {count}">{count}</a></td>'
 
 
 @register.simple_tag(takes_context=True)
@@ -30,14 +32,10 @@ def heat_cells(row: HeatRow, period: Period) -> str:
     """There are thousands of cells, which a template would take too long over."""
     address, stamps = _address(f"kind:{row.kind}", row.domain), _stamps(tuple(period.columns))
     cells = (
-        format_html(
-            '<td class="shade{}"><a href="{}{}" title="{}">{}</a></td>', cell.shade, address, *stamp, cell.count
-        )
-        if cell.count
-        else mark_safe("<td></td>")
-        for cell, stamp in zip(row.cells, stamps, strict=True)
+        format_html(_CELL, cell.shade, address + between, label, count=cell.count) if cell.count else "<td></td>"
+        for cell, (between, label) in zip(row.cells, stamps, strict=True)
     )
-    return format_html_join("", "{}", ((cell,) for cell in cells))
+    return mark_safe("".join(cells))
 
 
 @register.filter
