@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing
 from typing import Any
 
+from django.http import StreamingHttpResponse
+
 from reviewapp.problems import RETRY_SECONDS, problem
 from reviewapp.turns import NO_TURN, Line, Overloaded
 
@@ -35,7 +37,7 @@ def admitting(application: Application, line: Line) -> Application:
 
 
 class _Streamed(Iterable[bytes]):
-    def __init__(self, response: Any, turn: ExitStack) -> None:
+    def __init__(self, response: StreamingHttpResponse, turn: ExitStack) -> None:
         self._response = turn.enter_context(closing(response))
         self.close = turn.close
 

@@ -49,6 +49,8 @@ class WebServer(BaseApplication):  # type: ignore[misc]
             "logger_class": Logger,
             "control_socket_disable": True,
         }
+        self.application = get_wsgi_application()
+        get_resolver().resolve("/healthz")  # Imports every view, once for all the processes.
         super().__init__()
 
     def load_config(self) -> None:
@@ -56,8 +58,6 @@ class WebServer(BaseApplication):  # type: ignore[misc]
             self.cfg.set(name, value)
 
     def load(self) -> Application:
-        application = get_wsgi_application()
-        get_resolver().resolve("/healthz")  # Imports every view.
         warm_up()
         gc.freeze()  # What is loaded by now stays, so no collection need walk it in the middle of a request.
-        return admitting(application, Line(self.turns))
+        return admitting(self.application, Line(self.turns))

@@ -8,6 +8,7 @@ from django.conf import settings
 
 from reviewapp.jobs.models import Queue
 from reviewapp.jobs.polling import keep_schedule, poll
+from reviewapp.jobs.registry import kinds
 from reviewapp.serving.supervisor import Work, stop_signal
 
 
@@ -19,6 +20,7 @@ def default_processes() -> int:
 
 def job_workers(queues: Collection[str], processes: int) -> dict[str, Work]:
     """`processes` is for the live queue. Each other queue gets one, unless it is the only queue."""
+    kinds()  # Imported before any fork, so that a replaced worker starts at once, on the same code as the others.
     counts = {queue: processes if queue == Queue.LIVE or len(queues) == 1 else 1 for queue in queues}
     if settings.REDIS_URL:
         return {f"{queue} worker": partial(_celery_worker, queue, count) for queue, count in counts.items()}

@@ -6,6 +6,7 @@ import socket
 import sqlite3
 import sys
 from contextlib import closing
+from http.client import HTTPConnection
 
 import httpx
 import psutil
@@ -92,6 +93,21 @@ def test_a_model_that_cannot_load_stops_serve_and_says_what_to_do(install, tmp_p
     assert "could not be loaded" in done.stderr
 
 
+def test_a_request_under_way_is_answered_before_serve_stops(install):
+    key, server = install.last_line("key", "create", "bot"), install.serve()
+    body = json.dumps(WRONG).encode()
+    head = {"Authorization": f"Bearer {key}", "Content-Length": str(len(body)), "Expect": "100-continue"}
+    with closing(HTTPConnection("127.0.0.1", server.port, timeout=60)) as caller:
+        caller.request("POST", "/api/v1/verify", headers=head)
+        assert caller.sock.recv(1, socket.MSG_PEEK)
+        workers = psutil.Process(server.pid).children()[1:]
+        server.terminate()
+        eventually(lambda: not any(map(is_alive, workers)))
+        caller.send(body)
+        assert caller.getresponse().status == 200
+    assert server.wait(60) == 0
+
+
 def test_the_production_settings_pass_djangos_deployment_checks(install):
     done = install.run("check", "--deploy", "--fail-level", "WARNING", ANCHORWATCH_PUBLIC_URL="https://review.example")
     assert (done.returncode, done.stderr) == (0, "")
@@ -110,3 +126,11 @@ def test_the_migrations_match_the_models(install):
 def test_help_loads_no_django_and_makes_no_folder(tmp_path):
     done = Install(tmp_path, command=(sys.executable, "-X", "importtime", "-m", "reviewapp")).run("--help")
     assert ("serve" in done.stdout, "django" in done.stderr, list(tmp_path.iterdir())) == (True, False, [])
+
+
+def test_commands_that_check_nothing_load_no_model(tmp_path):
+    install = Install(tmp_path, command=(sys.executable, "-X", "importtime", "-m", "reviewapp"))
+    for command in "key create bot", "audit verify", "backup all.zip", "restore all.zip --replace":
+        done = install.run(*command.split())
+        heavy = re.findall(r"\| +(torch|onnxruntime|lightgbm|sklearn|tokenizers)$", done.stderr, re.M)
+        assert (command, done.returncode, heavy) == (command, 0, [])

@@ -1,0 +1,75 @@
+"""Callers that each send their next request as soon as the last is answered."""
+
+import json
+import statistics
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from http.client import HTTPConnection
+
+import psutil
+
+from tests.installs import family_of
+
+
+@dataclass
+class Measured:
+    results: list
+    milliseconds: list
+    rate: float
+    cpu_ms: float
+    megabytes: float
+
+    @property
+    def verdicts(self):
+        return [result.get("verdict") for result in self.results]
+
+    def __str__(self):
+        times = statistics.quantiles(self.milliseconds, n=20)
+        engine = statistics.mean(sum(step["ms"] for step in r.get("audit_log", ())) for r in self.results)
+        return (
+            f"{self.rate:.1f} a second, P50 {times[9]:.0f} ms, P95 {times[18]:.0f} ms, {engine:.1f} ms in the engine, "
+            f"{self.cpu_ms:.1f} ms of CPU each, {self.verdicts.count(None)} refused, "
+            f"{sum(bool(result.get('incomplete')) for result in self.results)} incomplete, {self.megabytes:.0f} MB"
+        )
+
+
+@dataclass
+class Load:
+    port: int
+    key: str
+    processes: list  # CPU time and memory are those of all these and their children.
+
+    def send(self, bodies, clients):
+        own = threading.local()
+
+        def post(body):
+            """http.client takes little of the CPU that is being measured."""
+            own.connection = getattr(own, "connection", None) or HTTPConnection("127.0.0.1", self.port, timeout=120)
+            start = time.perf_counter()
+            own.connection.request("POST", "/api/v1/verify", body, {"Authorization": f"Bearer {self.key}"})
+            return json.load(own.connection.getresponse()), 1000 * (time.perf_counter() - start)
+
+        cpu, start = self._total(_cpu_seconds), time.perf_counter()
+        with ThreadPoolExecutor(clients) as pool:
+            results, milliseconds = zip(*pool.map(post, bodies), strict=True)
+        rate, cpu = len(bodies) / (time.perf_counter() - start), self._total(_cpu_seconds) - cpu
+        return Measured(results, milliseconds, rate, 1000 * cpu / len(bodies), self._total(_megabytes))
+
+    def _total(self, measure):
+        total = 0
+        for process in (member for parent in self.processes for member in family_of(parent)):
+            with suppress(psutil.NoSuchProcess):
+                total += measure(process)
+        return total
+
+
+def _cpu_seconds(process):
+    return sum(process.cpu_times()[:4])
+
+
+def _megabytes(process):
+    """Pages that processes share count once."""
+    return process.memory_full_info().pss / 2**20
