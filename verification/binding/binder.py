@@ -5,22 +5,22 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain
 
 import numpy as np
 
 from verification.binding.figures import as_meant, bears_on, figure_key, is_computed, may_compare, spread, whole_name
 from verification.binding.profiles import Profile, affinity, keys_of, profile_of, rarities
-from verification.binding.records import ClaimRecord, Link, Standing, ValueRecord, WordingRecord, Working
+from verification.binding.records import ClaimRecord, Link, Standing, ValueRecord, WordingRecord
 from verification.binding.sources import Source, SourceLine, source_lines
 from verification.binding.stance import Stance, stance_of
 from verification.binding.traits import Role, Traits, shared_form, shared_words
+from verification.binding.working import work_out
 from verification.grounding.alignment import Alignment
 from verification.parsing.claims import Claim
 from verification.parsing.comparing import Agreement, Aspect, compare, compare_wording
 from verification.parsing.grammar import Mood
 from verification.parsing.statements import Statement
-from verification.reasoning.derivation import derive
 from verification.values import Quantity, Relation, Value
 
 _LINES_FOR_A_VALUE, _LINES_FOR_WORDING, _LINES_FOR_STANCE, _LINES_FOR_A_SUM = 6, 2, 3, 24
@@ -172,24 +172,14 @@ class Binder:
         """With the calculation that gives the value, if there is one."""
         statement, rival = record.statement, record.rival
         near = [v for clause in (statement.clause, *statement.before, *statement.after) for v in clause.values]
-        in_play = [*self._user_values, *near, *self._stated[-3:]]
-        context = (v for line in self._ranked[:_LINES_FOR_A_SUM] for v in line.values)
-        known: dict[object, Value] = {}
-        for operand in chain(in_play, islice(context, 60)):
-            if operand.span != value.span or operand.text != value.text:
-                known.setdefault((figure_key(operand), operand.kind), operand)
-        operands = list(known.values())
-        if not (derivation := derive(value, operands, steps=2)):
+        in_play = [*self._user_values, *near, *self._stated[:-3:-1]]
+        lines = [*([rival.source.place] if rival and rival.fit > 0 else []), *self._ranked[:_LINES_FOR_A_SUM]]
+        if not (working := work_out(value, in_play, (known for line in lines for known in line.values))):
             return record
-        used = derivation.operands
-        working = Working(
-            derivation.steps,
-            derivation.chance,
-            depth=max(map(operands.index, used), default=0),
-            in_play=sum(operand in in_play for operand in used) / max(1, len(used)),
+        restated = rival is not None and rival.fit > (
+            0 if rival.comparison.aspect is Aspect.UNIT else -math.log(working.chance)
         )
-        mistaken_unit = rival is not None and rival.comparison.aspect is Aspect.UNIT and rival.fit > 0
-        holds = working.chance < _NO_COINCIDENCE and record.standing is not Standing.SWAPPED and not mistaken_unit
+        holds = working.chance < _NO_COINCIDENCE and record.standing is not Standing.SWAPPED and not restated
         return replace(record, standing=Standing.DERIVED if holds else record.standing, working=working)
 
     def _wording(self, statement: Statement, nearest: Sequence[Source], rarity: Profile) -> WordingRecord:

@@ -91,6 +91,7 @@ def _missing(record: ValueRecord | None) -> _Numbers:
         "coincidence": record and record.coincidence,
         "steps": working and working.steps,
         "depth": working and working.depth,
+        "exact": working and working.exact,
         "in_play": working and working.in_play,
     }
 

@@ -13,7 +13,7 @@ _STRONGER = {(Force.REQUIRED, Force.ALLOWED), (Force.REQUIRED, Force.ADVISED), (
 
 def proves_value(record: ValueRecord) -> bool:
     statement, rival = record.statement, record.rival
-    if rival is None or record.standing not in (Standing.CONFLICT, Standing.SWAPPED) or record.coincidence < 1:
+    if rival is None or record.standing not in (Standing.CONFLICT, Standing.SWAPPED) or record.working:
         return False
     if not _is_plain(statement, rival) or any(statement.clause.has(key) for key in ("change", "result", "own")):
         return False

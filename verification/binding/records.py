@@ -9,6 +9,7 @@ from verification.binding.profiles import Profile, cover
 from verification.binding.sources import Source
 from verification.binding.stance import Stance
 from verification.binding.traits import Traits
+from verification.binding.working import Working
 from verification.parsing.claims import Claim
 from verification.parsing.comparing import Agreement, Aspect, Comparison
 from verification.parsing.cues import Cue
@@ -59,16 +60,6 @@ def _telling(statement: Statement) -> list[Cue]:
     """Its own words or, where it has none, as in "…, and 60 on Sundays", those of the clause before."""
     cues = statement.attribute or next((clause.cues for clause in statement.before), ())
     return [cue for cue in cues if not any(span.overlaps(cue.span) for span in statement.clause.negations)]
-
-
-@dataclass(frozen=True, slots=True)
-class Working:
-    """A calculation that gives a stated value."""
-
-    steps: int
-    chance: float  # How often a wrong value would have followed too.
-    depth: int  # How far down the figures at hand, the likeliest first, it had to reach.
-    in_play: float  # The share of its operands that the user or the answer gave.
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,12 +18,14 @@ from verification.text.segments import Cell
 from verification.text.spans import Span
 from verification.values import Code, Quantity, Value, read_values
 from verification.values.fields import with_header
+from verification.values.numerals import parse_number
 from verification.values.units import BARE
 
 _TITLE, _LINE_BEFORE = 0.4, 0.25
 _CLAUSE_NUMBER = re.compile(
     r"(?:^|(?<=[一-鿿:] )|(?<=[:；]))[0-9]{1,2}(?:(?:\.[0-9]{1,2})+(?= [A-Z一-鿿])|(?=[.)、](?: ?[A-Z一-鿿]|$)))"
 )
+_CHINESE_ITEM = re.compile("[一二三四五六七八九](?=、[^一二三四五六七八九十])")
 _JOINED = re.compile(" (?:to|and|or) |[至到或和、]")
 _ENDS_THERE = re.compile(r"$|[,.;，。；)]| (?:for|on|in|if|with|at|and|or)\b")
 _STANDS_ALONE = 120  # A line this long names its own subject.
@@ -54,6 +56,11 @@ class SourceLine:
         for index, value in enumerate(found):
             if isinstance(value, Quantity) and value.unit is BARE and not self.line.fields:
                 found[index] = self._as_clause_number(value) or self._with_shared_unit(value, found, index)
+        if item := _CHINESE_ITEM.match(self.line.text):
+            span, parts = Span(*item.span()), (str(parse_number(item[0])),)
+            found.insert(
+                0, Code(span=span, text=item[0], language=self.language, label="article", parts=parts, body=span)
+            )
         return found
 
     def _as_clause_number(self, value: Quantity) -> Code | None:

@@ -116,7 +116,7 @@ class Traits(NamedTuple):
 
     @property
     def fit(self) -> float:
-        return float(sum(map(mul, self, _WEIGHTS)))
+        return float(sum(map(mul, self, _WEIGHTS, strict=True)))
 
 
 _WEIGHTS = Traits(**tomllib.loads(WEIGHTS_FILE.read_text(encoding="utf-8")))

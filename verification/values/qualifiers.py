@@ -71,6 +71,10 @@ def _add_rates(found: Quantity, text: str, patterns: _Qualifiers) -> None:
     if noun and (found.unit is BARE or not noun["noun"].isascii()):
         place = noun.end()
     while (link := patterns.per.match(text, place)) and (rate := _rate_after(link, text, words)):
+        if words.after("units", "rates.not_after").match(text, rate[1]):  # "$4 million a year earlier".
+            break
+        if found.unit is BARE and not noun and not link[0].isascii():  # 3.1 每周五 starts a clause.
+            break
         if (
             found.dimension == "time"
             and link["per"]
@@ -127,7 +131,7 @@ def _add_bound(found: Quantity, text: str, patterns: _Qualifiers) -> None:
     if after := patterns.after.match(text, found.span.end):
         if not after.lastgroup:
             found.approximate = True
-        elif not found.bound:
+        elif found.bound.direction != Bound[after.lastgroup].direction:  # 限二级以上 is a floor.
             found.bound, found.bound_span = Bound[after.lastgroup], Span(*after.span(after.lastgroup))
     elif text.startswith("多", found.span.end) and found.unit is not BARE and found.step >= Fraction(1):
         found.approximate = True

@@ -12,7 +12,7 @@ from verification.values.restating import restated, with_amounts
 from verification.values.units import BARE, Unit
 
 _ROUNDING_REACH = Fraction(5, 100)
-_APPROXIMATION_REACH = Fraction(15, 100)
+_APPROXIMATION_REACH = Fraction(17, 100)
 _KINDS = {"": "number", "time": "duration", "ratio": "percent", "percentage point": "percent"}
 
 

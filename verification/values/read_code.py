@@ -12,6 +12,7 @@ _HAN_LOCATOR = re.compile(f"第 ?\\(?({_NUMBER})\\)? ?([条章节编款项])(?![
 _LOCATOR = re.compile(
     r"[0-9]{1,4}[A-Za-z]?(?:\.[0-9]{1,4})*(?:\([0-9a-z]{1,4}\))*(?![0-9A-Za-z%]|,[0-9])|[一二三四五六七八九十]+"
 )
+_DOTTED_LOCATOR = re.compile(r"([0-9]{1,2}(?:\.[0-9]{1,2})+) ?([条节款])(?![/每])")
 _DOTTED = re.compile(r"[0-9]+(?:\.[0-9]+)*(?:\.x)?(?![0-9]| ?%)")
 _TOKEN = re.compile(r"[A-Za-z0-9]+(?:(?:[-_@+]|\.(?=[a-z0-9]))[A-Za-z0-9]+)*")
 _SHAPES = re.compile(
@@ -63,6 +64,9 @@ def read_numbered_code(text: str, start: int, words: Vocabulary) -> Code | None:
             return _code(
                 label, _split(found[0]), Span(start - len(word), found.end()), Span(*found.span()), text, words
             )
+    if found := _DOTTED_LOCATOR.match(text, start):
+        label = words.table("locators", "counters")[found[2]]
+        return _code(label, _split(found[1]), Span(*found.span()), Span(*found.span(1)), text, words)
     if found := _SHAPES.match(text, start):
         parts = _split(found[0]) if found["version"] else [found[0]]
         return _code(found.lastgroup or "", parts, Span(*found.span()), Span(*found.span()), text, words)

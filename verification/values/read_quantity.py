@@ -44,6 +44,12 @@ def _confidence(found: Quantity, text: str, words: Vocabulary) -> float:
         return _SURE
     if figure in ("一", "二") and text[found.span.start - 1 : found.span.start] == "第":  # 第二天 is "the next day".
         return _DOUBTFUL
+    if (
+        figure.lower() == "one"
+        and found.unit is BARE
+        and words.before("numbers", "before_pronoun")(text, found.span.start)
+    ):
+        return 0.0
     if figure.lower() in words.words("numbers", "articles"):
         return _LIKELY if found.dimension == "time" and found.unit.symbol not in ("s", "quarter") else 0.0
     if found.unit is not BARE:
@@ -189,9 +195,13 @@ def _signed(found: Quantity, text: str, words: Vocabulary) -> Quantity:
 def _with_remainder(found: Quantity, text: str, words: Vocabulary) -> Quantity:
     """一年半, 三成五, 3块5, "an hour and a half", 1小时30分钟."""
     end = found.span.end
-    if found.dimension == "time" or found.unit.symbol in ("成", "分"):
+    if found.dimension == "time" or found.unit.symbol in ("成", "分", "×", ""):
         half = words.after("numbers", "and_a_half").match(text, end)
-        if half or (text.startswith("半", end) and not text.startswith(("半衰", "半年", "半小", "半个"), end)):
+        if half or (
+            found.dimension
+            and text.startswith("半", end)
+            and not text.startswith(("半衰", "半年", "半小", "半个"), end)
+        ):
             found.unit = UNITS["min"] if found.unit.symbol == "分" else found.unit
             return _plus(found, _HALF, half.end() if half else end + 1, text)
     if found.text[-1] in "成块" and (tenths := _TENTHS.match(text, end)):

@@ -60,6 +60,7 @@ def _starts(words: Vocabulary) -> re.Pattern[str]:
     dates = calendar(words)
     names = [*dates.months, *dates.weekdays, *words.table("dates", "times")]
     spelled = [*words.table("numbers", "words"), *words.table("numbers", "times"), *words.table("numbers", "fractions")]
+    spelled += words.table("dates", "past")
     pieces = [*spelled, *words.table("numbers", "scales"), *words.words("numbers", "articles")]
     compound = "|(?<![^ ])[a-zäöü]{3,6}(?:und|hundert|tausend)" if words.language.code == "de" else ""
     return re.compile(
