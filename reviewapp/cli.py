@@ -9,6 +9,7 @@ from reviewapp.datafolder import default_data_folder
 COMMANDS = {
     "serve": "Run the whole product",
     "check": "Check a file of answers, and print one result a line",
+    "evaluate": "Check and score a file of answers, and write reports for CI",
     "import": "Import terms, facts, rules and documents",
     "user": "Create users, and reset their passwords",
     "key": "Create, list and revoke API keys",

@@ -13,6 +13,8 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("", include("reviewapp.judge.urls")),
     path("", include("reviewapp.lookups.urls")),
     path("", include("reviewapp.quality.urls")),
+    path("", include("reviewapp.sync.urls")),
+    path("", include("reviewapp.freshness.urls")),
     path("", include("reviewapp.webhooks.urls")),
     path("", include("reviewapp.curation.entries.urls")),
     path("", include("reviewapp.curation.library.urls")),

@@ -25,6 +25,10 @@ class KeyView(APIView):
     @cached_property
     def body(self) -> Any:
         """The JSON that was sent, whatever its declared type, whole or in chunks. No body is an empty object."""
+        return parse_json(self.raw) if self.raw.strip() else {}
+
+    @cached_property
+    def raw(self) -> bytes:
         environ = self.request.META
         declared = environ.get("CONTENT_LENGTH", "")
         limits.BODY.check(int(declared) if declared.isdecimal() else 0)
@@ -34,7 +38,7 @@ class KeyView(APIView):
         except OSError:
             raise ParseError("The body was cut off.") from None
         limits.BODY.check(len(raw))
-        return parse_json(raw) if raw.strip() else {}
+        return bytes(raw)
 
     def read(self, serializer: type[BaseSerializer[Any]]) -> Any:
         """The body, validated."""

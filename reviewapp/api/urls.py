@@ -2,7 +2,7 @@ from django.urls import path
 from drf_spectacular.renderers import OpenApiJsonRenderer, OpenApiJsonRenderer2, OpenApiYamlRenderer
 from drf_spectacular.views import SpectacularAPIView
 
-from reviewapp.api import anchor, proposals, reviews, submissions
+from reviewapp.api import anchor, proposals, reviews, submissions, sync
 
 app_name = "api"
 urlpatterns = [
@@ -18,6 +18,7 @@ urlpatterns = [
     path("proposals/<uuid:id>/approve", proposals.Approve.as_view(), name="approve-proposal"),
     path("proposals/<uuid:id>/reject", proposals.Reject.as_view(), name="reject-proposal"),
     path("proposals/<uuid:id>/undo", proposals.Undo.as_view(), name="undo-proposal"),
+    path("sync/<slug:feed>", sync.Sync.as_view(), name="sync"),
     path(
         "schema",
         SpectacularAPIView.as_view(

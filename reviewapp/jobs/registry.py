@@ -31,6 +31,11 @@ class JobKind:
         """The job is part of the caller's transaction."""
         return self.enqueue_many([payload], delay=delay)[0]
 
+    def enqueue_alone(self, **payload: Any) -> None:
+        """Unless one of its kind is waiting or running. Two callers at one instant may still make two."""
+        if not Job.objects.filter(kind=self.name, state__in=[Job.State.QUEUED, Job.State.RUNNING]).exists():
+            self.enqueue(**payload)
+
     def enqueue_many(self, payloads: Iterable[dict[str, Any]], *, delay: float = 0, queue: str = "") -> list[Job]:
         queue = queue or self.queue
         due_at = timezone.now() + timedelta(seconds=delay)

@@ -2,6 +2,7 @@
 
 import base64
 from dataclasses import dataclass
+from secrets import token_bytes
 from typing import Any
 
 from cryptography.fernet import Fernet, InvalidToken, MultiFernet
@@ -52,6 +53,11 @@ class SecretField(models.Field[Secret, Secret]):
 
     def get_prep_value(self, value: Secret) -> str:
         return value.sealed
+
+
+def new_signing_secret() -> str:
+    """As Standard Webhooks write one."""
+    return f"whsec_{base64.b64encode(token_bytes(32)).decode()}"
 
 
 def _cipher(*former_keys: str) -> MultiFernet:

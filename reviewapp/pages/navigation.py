@@ -44,6 +44,8 @@ KNOWLEDGE = [
     Link("rules", _("Rules and gates"), (Role.CURATOR,)),
     Link("curation:disputes", _("Disputes"), (Role.CURATOR,)),
     Link("curation:upload", _("Upload"), (Role.CURATOR,)),
+    Link("feeds", _("Feeds"), (Role.CURATOR,)),
+    Link("freshness", _("Freshness"), (Role.CURATOR,)),
     Link("curation:history", _("History"), (Role.CURATOR,)),
 ]
 QUALITY = [

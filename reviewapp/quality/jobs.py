@@ -27,9 +27,8 @@ def _due() -> QuerySet[Scores]:
 
 @every(seconds=3)
 def call_the_judge() -> None:
-    unfinished = Job.objects.filter(kind=score_answers.name, state__in=[Job.State.QUEUED, Job.State.RUNNING])
-    if _due().exists() and not unfinished.exists():
-        score_answers.enqueue()
+    if _due().exists():
+        score_answers.enqueue_alone()
 
 
 @job("score", queue=Queue.BULK, retry_after=(), time_limit=900)

@@ -1,7 +1,5 @@
 """Changes to endpoints. The audit chain names their server alone, as the rest of an address may be a secret."""
 
-import base64
-import secrets
 from datetime import timedelta
 
 from django.db import transaction
@@ -16,7 +14,7 @@ from reviewapp.jobs.registry import job
 from reviewapp.outbound.addresses import origin
 from reviewapp.outbound.mail import send_email
 from reviewapp.outbound.replies import CallFailed
-from reviewapp.outbound.secrets import Secret
+from reviewapp.outbound.secrets import Secret, new_signing_secret
 from reviewapp.webhooks.events import address
 from reviewapp.webhooks.models import Delivery, Endpoint
 
@@ -87,6 +85,6 @@ def _wake(endpoint: Endpoint) -> None:
 
 
 def _give_secret(endpoint: Endpoint) -> str:
-    secret = f"whsec_{base64.b64encode(secrets.token_bytes(32)).decode()}"
+    secret = new_signing_secret()
     endpoint.secret = Secret.of(secret)
     return secret

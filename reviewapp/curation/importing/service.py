@@ -2,6 +2,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from anchors.changes import ChangeSet
 from anchors.plans import Plan, Progress, plan_import
 from reviewapp.accounts.models import User
 from reviewapp.accounts.roles import Role
@@ -32,6 +33,11 @@ def import_paths(
 
 
 def summary(plan: Plan) -> dict[str, Any]:
+    return summary_of_changes(plan.changes) | {"notes": [str(note) for note in plan.notes]}
+
+
+def summary_of_changes(changes: ChangeSet) -> dict[str, Any]:
+    """Its examples begin with what would be lost."""
     examples = [
         {
             "noun": change.entry.noun(),
@@ -41,7 +47,6 @@ def summary(plan: Plan) -> dict[str, Any]:
             if change.action == "changed"
             else [],
         }
-        for change in sorted(plan.changes.changes, key=lambda change: change.action == "added")[:_EXAMPLES]
+        for change in sorted(changes.changes, key=lambda change: change.action, reverse=True)[:_EXAMPLES]
     ]
-    notes = [str(note) for note in plan.notes]
-    return {"counts": plan.changes.counts, "unchanged": plan.changes.unchanged, "examples": examples, "notes": notes}
+    return {"counts": changes.counts, "unchanged": changes.unchanged, "examples": examples}

@@ -1,0 +1,1 @@
+"""A file of answers, checked and scored as one run, for a team's CI."""

@@ -1,0 +1,1 @@
+"""The nightly check of knowledge against its dates and its sources."""

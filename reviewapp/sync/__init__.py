@@ -1,0 +1,1 @@
+"""Terms and facts kept in step with the system that owns them."""
