@@ -54,7 +54,7 @@ class _Handler(BaseHTTPRequestHandler):
             with suppress(OSError):
                 self._send(says)
 
-    do_POST = do_GET
+    do_POST = do_CONNECT = do_GET
 
     def _send(self, says):
         streams = hasattr(says.body, "__next__")

@@ -35,6 +35,11 @@ def check_text(text: str) -> None:
         raise ValidationError(f"Holds {what} at position {found.start()}.", "unstorable")
 
 
+def storable(text: str) -> str:
+    """For text that must be checked although its sender cannot be asked to mend it. Offsets stay as they are."""
+    return _UNSTORABLE.sub("\ufffd", text)
+
+
 def size_of(value: Any, most: int) -> int:
     """Characters in any JSON value, counted only until they pass `most`. Refuses what cannot be stored."""
     total = 0

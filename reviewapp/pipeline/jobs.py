@@ -52,6 +52,8 @@ def check_submission(job: Job) -> None:
 def _record(submission: Submission, checked: Checked) -> None:
     if not hasattr(submission, "text"):  # Erased while it was being checked.
         return
+    if submission.text.response != checked.result.answer.response:  # It grew meanwhile, and was checked again.
+        return
     if submission.run_id:
         with announcing(Event.CHECK_FINISHED, submission):
             record_later_run(submission, checked)

@@ -4,9 +4,12 @@ import pytest
 from django.urls import URLResolver, get_resolver
 
 from anchors.models import Fact
+from reviewapp.pages.navigation import sections_for
+from reviewapp.review.choices import Choice
+from reviewapp.review.deciding import decide
 from reviewapp.review.models import Decision
 
-OPEN_TO_ALL = re.compile(r"api/|healthz|livez|metrics|login|logout|language")
+OPEN_TO_ALL = re.compile(r"api/|v1/|gateways/|healthz|livez|metrics|login|logout|language")
 
 
 def routes(patterns, prefix=""):
@@ -65,6 +68,15 @@ def test_nothing_of_another_domain_shows_in_any_list_search_or_export(signed_in,
     for path in f"/queue?q={item}", f"/queue?q={item[-8:]}":
         assert (insider.get(path).status_code, outsider.get(path).status_code) == (302, 200)
     assert outsider.get("/queue/pulse").text.strip() == ""
+
+
+def test_no_page_of_the_side_bar_names_another_domain_or_its_knowledge(signed_in, wrong):
+    edit = Choice(Decision.Kind.EDIT, "The maximum daily dose of Orvanex is 45 mg.")
+    decide(wrong()["id"], signed_in("reviewer").user, edit)
+    outsider = signed_in("admin", domains=["legal"])
+    pages = {link.url: outsider.get(link.url) for section in sections_for(outsider.user) for link in section.links}
+    assert {reply.status_code for reply in pages.values()} == {200}
+    assert [path for path, reply in pages.items() if re.search("Orvanex|medical", reply.text)] == []
 
 
 def test_nothing_of_another_domain_can_be_opened_or_changed(signed_in, wrong):

@@ -6,13 +6,16 @@ import pytest
 
 from anchors.changes import ChangeSet
 from anchors.models import Fact, Term
+from reviewapp.gateways.models import KeySettings
+from reviewapp.submissions.models import Submission
+from reviewapp.submissions.results import result_of
 from tests.console.fixtures import signed_in  # noqa: F401
 from tests.outside.conftest import inbox, server  # noqa: F401
 
 DOCS = Path(__file__).parents[2] / "docs/gateways"
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def recipe():
     """`recipe("webhooks", "python")` is the first block in that language on that page of the docs."""
     return lambda page, language: re.search(f"```{language}\n(.*?)```", (DOCS / f"{page}.md").read_text(), re.S)[1]
@@ -33,3 +36,21 @@ def facts(no_samples):
 def verify(verify):
     """With time to finish on any machine."""
     return partial(verify, deadline_ms=30_000)
+
+
+@pytest.fixture
+def bot(make_api, facts):
+    """`bot("medical")` is an API client whose key has that one domain, and time to finish on any machine."""
+
+    def make(domain, **settings):
+        client = make_api(domains=[domain])
+        KeySettings.objects.create(key=client.key, deadline_ms=30_000, **settings)
+        return client
+
+    return make
+
+
+@pytest.fixture
+def stored():
+    """The result of the one submission."""
+    return lambda: result_of(Submission.objects.get())

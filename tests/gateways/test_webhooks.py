@@ -20,12 +20,12 @@ from reviewapp.submissions.erasing import erase_user
 from reviewapp.webhooks import endpoints, jobs, sending
 from reviewapp.webhooks.models import Attempt, Delivery, Endpoint, Event
 from reviewapp.webhooks.outcomes import WAITS
+from tests.gateways.chat import RIGHT, WRONG
 from tests.loopback import Says, http_server
 from verification.answer import Answer
 
 pytestmark = pytest.mark.usefixtures("facts")
 
-RIGHT, WRONG = "The default port of Quillbase is 7420.", "The default port of Quillbase is 7240."
 APPROVE, REJECT = Choice(Decision.Kind.APPROVE), Choice(Decision.Kind.REJECT)
 
 

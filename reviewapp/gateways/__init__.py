@@ -1,0 +1,1 @@
+"""Other systems' protocols, each in front of the pipeline's `check` and `accept`."""
