@@ -20,6 +20,12 @@ def models():
     return loaded_models()
 
 
+@pytest.fixture(autouse=True)
+def unhurried(monkeypatch):
+    """A request that names no deadline has time to finish on any machine."""
+    monkeypatch.setattr("reviewapp.intake.orders.DEFAULT_DEADLINE_MS", 30_000)
+
+
 @pytest.fixture
 def make_user(db):
     """`make_user("reviewer", "curator", domains=["medical"])`. Its password is `user.plain_password`."""

@@ -7,6 +7,7 @@ from django.utils.crypto import get_random_string
 
 from reviewapp.accounts.models import Actor, Key, User
 from reviewapp.audit.chain import record
+from reviewapp.statements import select
 
 
 @transaction.atomic
@@ -38,8 +39,7 @@ def revoke_key(key: Key, *, by: Actor | None = None) -> None:
 
 
 def find_key(secret: str) -> Key | None:
-    """Every API request starts here, and the ORM takes longer to build this query than the database to run it."""
-    return next(iter(Key.objects.raw("SELECT * FROM accounts_key WHERE digest = %s", [_digest(secret)])), None)
+    return next(iter(select(Key, "digest = %s", _digest(secret))), None)
 
 
 def _digest(secret: str) -> str:

@@ -9,6 +9,7 @@ from reviewapp.pipeline.backlog import require_room
 from reviewapp.pipeline.checking import Checked, check
 from reviewapp.pipeline.jobs import check_later
 from reviewapp.pipeline.recording import draft_submission, record_first_run
+from reviewapp.pipeline.together import write
 from reviewapp.pipeline.writing import writing
 from reviewapp.submissions.models import Submission, SubmissionText, new_id
 
@@ -23,12 +24,15 @@ def verify(order: Order, key: Key | None = None, stored: Stored | None = None) -
 def accept(order: Order, key: Key | None, checked: Checked, stored: Stored | None = None) -> Submission:
     """The second half of `verify`, for a gateway that acts on a check before it is stored."""
     submission = draft_submission(order, key, UUID(checked.result.id))
-    with writing():
+
+    def store() -> None:
         if stored:
             stored([submission])
         record_first_run(submission, checked)
         if checked.result.assessment.incomplete:
             check_later([(submission, order)])
+
+    write(store)
     return submission
 
 

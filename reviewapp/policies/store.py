@@ -13,6 +13,7 @@ from anchors.snapshot import knowledge_for
 from reviewapp.accounts.models import Actor
 from reviewapp.audit.chain import record
 from reviewapp.policies.models import PolicyVersion
+from reviewapp.statements import select
 from verification.knowledge.base import Knowledge
 from verification.knowledge.rules import RuleKind
 from verification.policy import Policy, default_policy
@@ -25,8 +26,8 @@ def policy_for(domain: str, knowledge: Knowledge | None = None) -> Policy:
 
 def settings_for(domain: str) -> Policy:
     """Without its gates. It costs one small query, so a change reaches every process at once."""
-    latest = PolicyVersion.objects.filter(domain=domain).order_by("-number").values_list("number", "created_at").first()
-    return _read(domain, *(latest or (0, None)))
+    latest = select(PolicyVersion, "domain = %s ORDER BY number DESC LIMIT 1", domain)
+    return _read(domain, latest[0].number, latest[0].created_at) if latest else _read(domain, 0, None)
 
 
 @lru_cache(maxsize=256)

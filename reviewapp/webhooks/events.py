@@ -8,6 +8,7 @@ from typing import Any
 from django.core.serializers.json import DjangoJSONEncoder
 from django.utils import timezone
 
+from reviewapp.statements import select
 from reviewapp.submissions.models import Submission, SubmissionText
 from reviewapp.submissions.results import result_of
 from reviewapp.webhooks.models import Delivery, Endpoint, Event
@@ -48,9 +49,7 @@ def address(
 
 
 def _listening(event: Event, domain: str, key_id: int | None) -> list[Endpoint]:
-    """Every check asks this, and the ORM takes longer to build the query than the database to run it."""
-    enabled = Endpoint.objects.raw("SELECT * FROM webhooks_endpoint WHERE enabled")
-    return [endpoint for endpoint in enabled if endpoint.wants(event, domain, key_id)]
+    return [endpoint for endpoint in select(Endpoint, "enabled") if endpoint.wants(event, domain, key_id)]
 
 
 def _about(submission: Submission) -> dict[str, Any]:

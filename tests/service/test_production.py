@@ -13,7 +13,7 @@ pytestmark = pytest.mark.skipif(
     not (os.environ.get("DATABASE_URL") and os.environ.get("REDIS_URL")), reason="needs DATABASE_URL and REDIS_URL"
 )
 
-HELD = {"response": "You could file a lawsuit.", "metadata": {"domain": "ecommerce"}}
+HELD = {"response": "You could file a lawsuit.", "metadata": {"domain": "ecommerce"}, "deadline_ms": 30_000}
 
 
 @pytest.fixture(scope="module")

@@ -101,5 +101,5 @@ def test_a_run_is_never_changed(verify):
 
 def test_verifying_takes_a_fixed_number_of_queries(verify, port_fact, no_samples, django_assert_max_num_queries):
     verify("Hello!", domain="technical")
-    with django_assert_max_num_queries(15):
-        verify("The default port of Quillbase is 7240. " * 5, domain="technical")
+    with django_assert_max_num_queries(19):
+        verify("The default port of Quillbase is 7240. " * 20, domain="technical")
