@@ -52,7 +52,7 @@ def _tell(event: Event, alert: Alert, value: float) -> None:
     indicator = BY_NAME[alert.indicator]
     data = {"id": alert.pk, "domain": alert.domain, "indicator": alert.indicator, "value": round(value, 4)}
     emit(event, data | {"target": indicator.target, "limit": indicator.limit}, domain=alert.domain)
-    mail_alert.enqueue(fired=event is Event.ALERT_FIRED, **data)
+    mail_alert.enqueue_many([data | {"fired": event is Event.ALERT_FIRED}])
 
 
 @job("alert_email", queue=Queue.WEBHOOKS, retry_after=(30, 300, 1800, 7200))

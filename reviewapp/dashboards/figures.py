@@ -4,7 +4,7 @@ A figure's name is a word, and for some a detail after a colon: `answers`, `kind
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 from uuid import UUID
@@ -16,6 +16,8 @@ from reviewapp.review.models import Decision, Mark, Review
 from reviewapp.submissions.models import FindingRow, Run, Submission
 from verification.findings import Verdict
 from verification.learning.sampling import SCORE_STEPS
+
+Row = Mapping[str, Any]
 
 MISSED = "missed"  # The kind of an error that only a reviewer found.
 WAITS = (5, 30, 120, 1440)  # Minutes that part the times to a decision.
@@ -62,7 +64,7 @@ def shares_of_answers(stretches: Sequence[Stretch]) -> Iterator[Share]:
             yield Share(answer["pk"], answer["domain"], answer["created_at"], figures)
 
 
-def _of_answer(answer: dict[str, Any], first: dict[str, Any]) -> dict[str, float]:
+def _of_answer(answer: Row, first: Row) -> dict[str, float]:
     # An uploaded log has no key, and nobody waited for its check.
     waited = (first["created_at"] - answer["created_at"]).total_seconds() if answer["key"] else 0
     figures = {"answers": 1, "seconds": max(waited, first["milliseconds"] / 1000), _cell(answer): 1}
@@ -76,14 +78,14 @@ def _of_answer(answer: dict[str, Any], first: dict[str, Any]) -> dict[str, float
     return figures
 
 
-def _cell(answer: dict[str, Any]) -> str:
+def _cell(answer: Row) -> str:
     """As much as the correction for sampling needs to know of an answer."""
     step = int(answer["score"] * SCORE_STEPS + 1e-6) // _STEPS_A_STRATUM * _STEPS_A_STRATUM
     intended, drawn = answer["run__shadow_action"] or answer["run__action"], answer["run__drawn"]
     return f"cell:{step}:{intended}:{answer['run__review_chance']}:{answer['decision'] if drawn else ''}"
 
 
-def _of_findings(answer: dict[str, Any], findings: Sequence[dict[str, Any]]) -> Iterator[str]:
+def _of_findings(answer: Row, findings: Sequence[Row]) -> Iterator[str]:
     """A reviewer's word outranks the check's."""
     wrong = was_wrong(answer["decision"])
     standing = [f for f in findings if f["stance"] == Mark.Stance.ACCEPTED or (wrong is not False and not f["stance"])]
@@ -109,7 +111,7 @@ def shares_of_decisions(stretches: Sequence[Stretch]) -> Iterator[Share]:
         yield Share(decision["review"], decision["review__domain"], decision["created_at"], figures)
 
 
-def _of_decision(decision: dict[str, Any]) -> Iterator[tuple[str, float]]:
+def _of_decision(decision: Row) -> Iterator[tuple[str, float]]:
     actor, wrong = decision["actor"], was_wrong(decision["kind"])
     yield f"decided:{actor}", 1
     yield f"{'with' if wrong == (decision['run__verdict'] in _ERRORS) else 'against'}_check:{actor}", 1

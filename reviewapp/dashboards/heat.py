@@ -14,7 +14,7 @@ _MARKED = 3
 class HeatCell(NamedTuple):
     start: datetime
     end: datetime
-    count: int
+    errors: int
     shade: int
 
 

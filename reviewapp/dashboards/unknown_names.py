@@ -28,7 +28,10 @@ def survey() -> None:
     for domain in Domain.objects.values_list("name", flat=True):
         newest = Submission.objects.filter(domain=domain, text__isnull=False).order_by("-created_at")
         texts = list(newest.values_list("pk", Left("text__response", _CHARACTERS))[:SURVEYED])
-        found = [(pk, name) for pk, text in texts for name in set(_unknown(text, knowledge_for(domain)))]
+        if not texts:
+            continue  # Erasure has taken any names with their answers.
+        knowledge = knowledge_for(domain)
+        found = [(pk, name) for pk, text in texts for name in set(_unknown(text, knowledge))]
         with transaction.atomic():
             kept = set(SubmissionText.objects.filter(pk__in=[pk for pk, _ in texts]).values_list("pk", flat=True))
             UnknownName.objects.filter(domain=domain).delete()

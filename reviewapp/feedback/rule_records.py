@@ -28,7 +28,7 @@ def rule_records(references: Collection[str]) -> dict[str, RuleRecord]:
         decision__run__findings__reference=OuterRef("reference"),
     )
     reviewed = ~Q(run__submission__decision="")
-    overruled = Q(run__submission__decision=Decision.Kind.APPROVE) | (reviewed & Exists(dismissals))
+    overruled = Q(run__submission__decision=Decision.Kind.APPROVE) | (reviewed & Q(Exists(dismissals)))
     counts = (
         RuleHit.objects.filter(reference__in=references, run__submission__run=F("run"))
         .values_list("reference")

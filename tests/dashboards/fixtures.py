@@ -4,9 +4,9 @@ from datetime import timedelta
 
 import pytest
 from django.utils import timezone
-from reviewapp.quality.models import Scores
 
 from reviewapp.dashboards.counting import count_up
+from reviewapp.quality.models import Scores
 from reviewapp.review.models import Decision, Mark, Review
 from reviewapp.submissions.models import FindingRow, Run, RunText, Submission, SubmissionText
 

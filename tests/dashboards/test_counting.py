@@ -63,7 +63,7 @@ def test_days_are_the_sites_and_are_counted_anew_if_its_zone_changes(history, sh
     since_midnight = timezone.localtime() - timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
     history.add(2, found=[VALUE], ago=since_midnight + timedelta(days=1, minutes=1))
     history.add(4, found=[VALUE], ago=since_midnight + timedelta(days=1, minutes=-1))
-    assert [cell.count for cell in shown()["heat"][0].cells] == [0, 0, 0, 1, 2, 4, 0]
+    assert [cell.errors for cell in shown()["heat"][0].cells] == [0, 0, 0, 1, 2, 4, 0]
 
 
 def test_every_counted_figure_lists_exactly_its_answers(history, shown, pages):

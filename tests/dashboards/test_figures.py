@@ -66,7 +66,7 @@ def test_the_heat_map_places_errors_and_marks_the_top_three(history, shown):
     history.add(3, domain="medical", decision="edit")
     history.add(2, domain="finance", found=[NAME], ago=6 * DAY)
     history.add(9, domain="finance", found=[VALUE], decision="approve")
-    assert [(r.rank, r.domain, r.kind, r.total, [cell.count for cell in r.cells]) for r in shown()["heat"]] == [
+    assert [(r.rank, r.domain, r.kind, r.total, [cell.errors for cell in r.cells]) for r in shown()["heat"]] == [
         (1, "legal", "wrong_value", 6, [0, 0, 0, 0, 5, 0, 1]),
         (2, "legal", "wrong_entity", 5, [0, 0, 0, 0, 5, 0, 0]),
         (3, "medical", "missed", 3, [0, 0, 0, 0, 0, 0, 3]),

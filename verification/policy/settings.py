@@ -1,5 +1,6 @@
 """A domain's policy: plain data, which an admin edits."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Annotated, Any
@@ -69,7 +70,8 @@ class Policy:
     def __post_init__(self) -> None:
         if set(self.table) != set(Situation):
             raise ValueError(f"the table needs every row: {', '.join(Situation)}")
-        if any(set(row) != set(Risk) for row in (*self.table.values(), self.tolerated_share, self.enforced_share)):
+        by_risk: list[Iterable[Risk]] = [*self.table.values(), self.tolerated_share, self.enforced_share]
+        if any(set(row) != set(Risk) for row in by_risk):
             raise ValueError("a setting by risk needs low, medium and high")
         if any(Action.CORRECT in row.values() for name, row in self.table.items() if name is not Situation.CORRECTABLE):
             raise ValueError("only proven errors that each have a safe correction can be corrected")

@@ -32,7 +32,7 @@ def heat_cells(row: HeatRow, period: Period) -> str:
     """There are thousands of cells, which a template would take too long over."""
     address, stamps = _address(f"kind:{row.kind}", row.domain), _stamps(tuple(period.columns))
     cells = (
-        format_html(_CELL, cell.shade, address + between, label, count=cell.count) if cell.count else "<td></td>"
+        format_html(_CELL, cell.shade, address + between, label, count=cell.errors) if cell.errors else "<td></td>"
         for cell, (between, label) in zip(row.cells, stamps, strict=True)
     )
     return mark_safe("".join(cells))
