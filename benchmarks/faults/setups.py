@@ -61,6 +61,10 @@ class Setup(ExitStack):
         with closing(self.connect()) as database:
             return [value for (value,) in database.execute(query).fetchall()]
 
+    def poison(self, traffic):
+        """an answer that crashes its worker"""
+        traffic.poison()
+
     def kill_web_process(self, traffic):
         """SIGKILL to a web process"""
         [arbiter] = eventually(
@@ -85,8 +89,9 @@ class Setup(ExitStack):
 
 
 class Embedded(Setup):
+    faults = "poison", "kill_worker", "kill_web_process", "fill_disk", "kill_serve"
+
     def start_servers(self):
-        self.faults = self.kill_workers, self.kill_web_process, self.fill_disk, self.kill_serve
         return {}
 
     def start_processes(self):
@@ -95,7 +100,7 @@ class Embedded(Setup):
     def connect(self):
         return sqlite3.connect(f"file:{self.folder}/data/anchorwatch.sqlite3?mode=ro", uri=True, timeout=20)
 
-    def kill_workers(self, traffic):
+    def kill_worker(self, traffic):
         """SIGKILL to the workers and the schedule"""
         children = psutil.Process(self.server.pid).children
         web = min(children(), key=lambda child: child.pid)
@@ -113,12 +118,10 @@ class Embedded(Setup):
 
 
 class Production(Setup):
+    faults = "poison", "kill_worker", "kill_web_process", "kill_redis", "freeze_redis", "kill_postgres", "kill_beat"
+
     def start_servers(self):
         self.postgres, self.redis, environment = self.enter_context(production_servers())
-        self.faults = (
-            *(self.kill_worker, self.kill_web_process, self.kill_redis, self.freeze_redis),
-            *(self.kill_postgres, self.kill_beat),
-        )
         return environment
 
     def start_processes(self):

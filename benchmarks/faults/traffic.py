@@ -28,7 +28,7 @@ class Traffic:
     def __init__(self, setup):
         self.setup, self.api = setup, api_client(setup.server, setup.key)
         self.accepted = {}  # Each id, with the action that its answer deserves.
-        self.replies, self.expectations = Counter(), {}
+        self.replies, self.expectations, self.poisoned = Counter(), {}, set()
         self._tokens, self._ended = count(), threading.Event()
         self._callers = ThreadPoolExecutor(4)
         self._reviewer = threading.Thread(target=self._review)
@@ -53,7 +53,7 @@ class Traffic:
             request.result()
 
     def poison(self):
-        self.poisoned = self._insist("submissions", {"response": POISON})["id"]
+        self.poisoned.add(self._insist("submissions", {"response": POISON})["id"])
 
     def backlog(self, *, unless_waiting=False):
         """Give the workers a batch, so that a fault finds work under way."""
