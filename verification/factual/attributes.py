@@ -15,10 +15,11 @@ from verification.parsing.cues import CONCEPTS, Bag, Cue, cues_of, share_held
 from verification.parsing.statements import Statement, implied_concepts
 from verification.text.normalise import fold
 from verification.values import Quantity
+from verification.values.vocabulary import vocabulary
 
 _NAMED, _HINTED = 0.74, 0.45  # Shares of the attribute's words.
 _AROUND, _SUGGESTED, _BORROWED = 0.9, 0.7, 0.85
-_SAME_MEANING = 0.5
+_SAME_MEANING, _A_TRACE, _MANY_WORDS = 0.5, 0.3, 3
 _PERIODS = frozenset(CONCEPTS["implied_by_rate"].values())
 _GROUPS = frozenset(CONCEPTS["groups"])
 # Words that go with any attribute.
@@ -40,6 +41,7 @@ class Binding:
     fit: Fit
     score: float
     borrowed: bool = False  # The attribute is in the query or an earlier clause, not the statement's own words.
+    doubted: bool = False  # Its words point to an attribute that no fact covers.
 
 
 UNBOUND = Binding(Fit.NONE, 0.0)
@@ -80,6 +82,7 @@ def _bind_name(
     if statement.value:  # Any interval is a frequency, so that word alone says nothing of which.
         implied = Bag((), implied_concepts(statement.value))
         name = [cue._replace(light=True) if implied.holds(cue) == 1 else cue for cue in name]
+    name = [cue._replace(light=True) if cue.concepts == {"usual"} or _is_a_unit(cue, group[0]) else cue for cue in name]
     bags = [(statement.bag, 1.0), (scene.around, _AROUND), (_suggested(statement), _SUGGESTED)]
     own = share_held(name, *bags)
     unasked = [cue for cue in stray if query.holds(cue) < 1]
@@ -91,6 +94,8 @@ def _bind_name(
     ):
         lenders.append((query, _BORROWED))
     score = share_held(name, *bags, *lenders)
+    if statement.value and _is_another_attribute(scene, name, stray):
+        return Binding(Fit.FAINT, min(score, _HINTED), borrowed=True, doubted=True)
     qualified = _qualified([statement.clause], group, name)
     if (asked := _qualified(scene.conversation.query, group, name)) and scene.around.holds(asked) == 1 and own < 1:
         return UNBOUND
@@ -100,12 +105,69 @@ def _bind_name(
         asides = (
             cue for clause in statement.before for cue in strays(clause.words, clause, group) if not clause.values
         )
+        if _weight(unasked) >= _MANY_WORDS and _weight(marks_out(name, statement)) == 1 and statement.value:
+            return Binding(Fit.LIKELY, own)
         return Binding(Fit.EXACT if _weight((*stray, *asides)) < 1 else Fit.CLEAR, own)
     if score >= _NAMED and _weight(unasked) < 1 and not qualified:
         return Binding(Fit.CLEAR, score, own < _HINTED)
     if score >= _HINTED and (own >= _HINTED or score >= _NAMED or _weight(unasked) < 1):
         return Binding(Fit.LIKELY, score, own < _HINTED)
     return Binding(Fit.FAINT, score, True)
+
+
+def marks_out(name: Sequence[Cue], statement: Statement) -> list[Cue]:
+    """The words that tell an attribute from others of its sort: the "origination" of "maximum origination fee"."""
+    common = _NEUTRAL | _suggested(statement).concepts
+    return [cue for cue in name if not cue.light and not cue.concepts & common]
+
+
+def _is_another_attribute(scene: Scene, name: Sequence[Cue], stray: list[Cue]) -> bool:
+    """It has words of its own, and either lacks the attribute's, or only mentions one of them in passing."""
+    statement, query = scene.statement, scene.conversation.query_bag
+    clause = statement.clause
+    if _has_a_substitute(clause, name, stray):
+        return True
+    rates = getattr(statement.value, "per", ())  # Few things are measured in mg/L.
+    if _weight(stray) < 1 or any(unit.dimension in ("mass", "volume") for unit in rates):
+        return False
+    marks = marks_out(name, statement)
+    said = (cue for cue in clause.cues if not _is_an_occasion(cue, clause, name))
+    own = Bag(said, implied_concepts(statement.value) if statement.value else ())
+    if not marks:
+        return not any(bag.holds(cue) for cue in name if not cue.light for bag in (own, scene.around, query))
+    unsaid = [cue for cue in marks if own.holds(cue) < 1]
+    if any(clause.bag.holds(cue) == 1 for cue in unsaid):
+        return len(unsaid) == len(marks)
+    earlier = Bag(cue for part in (*statement.before, *scene.earlier[:2]) for cue in part.cues)
+    if share_held(marks, *((bag, 1.0) for bag in (own, scene.around, earlier, query))) < _A_TRACE:
+        return True
+    asked_too = [cue for cue in stray if query.holds(cue) == 1 and cue.concepts]
+    return _weight(marks) <= 1 and _weight(stray) >= _MANY_WORDS and bool(asked_too)
+
+
+def _has_a_substitute(clause: Clause, name: Sequence[Cue], stray: list[Cue]) -> bool:
+    """美股佣金 is not 港股佣金, nor an "incoming wire fee" an "outgoing wire fee"."""
+    lacking = {b.stem for a, b in pairwise(name) if not a.light and not a.concepts and clause.bag.holds(a) < 1}
+    return any(
+        a in stray and b.stem in lacking and b.span.start - a.span.end <= 1 and not _is_verb(a)
+        for a, b in pairwise(clause.words)
+    )
+
+
+def _is_a_unit(cue: Cue, member: Known) -> bool:
+    """The "hours" of "weekly hours", which the value says by itself."""
+    return isinstance(member.value, Quantity) and cue.stem in member.value.unit.names(member.language)
+
+
+def _is_verb(cue: Cue) -> bool:
+    return cue.is_chinese and rjieba.tag(cue.stem)[0][1] in ("v", "d", "p")
+
+
+def _is_an_occasion(cue: Cue, clause: Clause, name: Sequence[Cue]) -> bool:
+    """In "watched for 30 minutes after the infusion" the infusion says when, not what."""
+    if any(word.concepts & {"before", "after"} for word in name) or cue not in clause.words:
+        return False
+    return bool(vocabulary(clause.language).before("grammar", "occasion")(clause.source, cue.span.start))
 
 
 def _suggested(statement: Statement) -> Bag:
@@ -138,6 +200,8 @@ def _qualified(clauses: Iterable[Clause], group: Sequence[Known], name: Sequence
                 and _is_noun(first, second, gap)
             ):
                 return first
+            if attribute.holds(first) == 1 and not first.light and not first.concepts & _NEUTRAL:
+                break  # What follows the attribute's first word qualifies nothing: "tokens stay valid".
     return None
 
 
@@ -153,8 +217,7 @@ def _is_noun(modifier: Cue, head: Cue, gap: str) -> bool:
     }
     if gap == "的" or not heads_a_name:
         return heads_a_name
-    is_verb = modifier.is_chinese and "fee" not in head.concepts and rjieba.tag(modifier.stem)[0][1] in ("v", "d", "p")
-    return modifier.weight == 1 and not is_verb
+    return modifier.weight == 1 and ("fee" in head.concepts or not _is_verb(modifier))
 
 
 def _about_something_else(scene: Scene, subject: Subject, group: Sequence[Known], stray: list[Cue]) -> bool:

@@ -109,14 +109,15 @@ def _conflict(
     if not (approved or asserts_a_fact(scene, member, binding, result)) or is_advice_within(scene, member):
         return None
     if binding.fit is Fit.FAINT:
-        if not (nearness := means_the_same(scene, ruling.subject, group)):
+        if binding.doubted or not (nearness := means_the_same(scene, ruling.subject, group)):
             return None
         binding = Binding(Fit.LIKELY, nearness, borrowed=True)
     if not settled:
         binding = replace(binding, fit=min(binding.fit, Fit.CLEAR if len(conflicts) > 1 else Fit.LIKELY))
     if result.aspect is Aspect.POLARITY:
         return replace(ruling, binding=binding, kind=Kind.WRONG_POLARITY)
-    same_role = limit_of(scene.statement) or not limit_of(member.statement) or binding.fit >= Fit.CLEAR
+    limit_asked = scene.conversation.query_bag.concepts & {"max", "min"}
+    same_role = limit_of(scene.statement) or limit_asked or not limit_of(member.statement) or binding.fit >= Fit.CLEAR
     rights = [c.right for c in conflicts.values() if c.right and same_role and not (approved and scene.echoes_query)]
     edits = tuple(dict.fromkeys(filter(None, (_edit(scene.statement, right) for right in rights))))
     return replace(ruling, binding=binding, kind=ruling.kind or Kind.WRONG_VALUE, edits=edits)

@@ -41,7 +41,11 @@ def _stands(ruling: Ruling, stated_rightly: bool, is_best: bool) -> bool:
     if not ruling.subject.alone:
         return False
     if stated_rightly:
-        return binding.fit >= Fit.CLEAR and not binding.borrowed and ruling.kind is not Kind.WRONG_ENTITY
+        statement = ruling.scene.statement
+        exception = statement.value is None and statement.clause.has("contrast")  # "…but what it buys is refundable".
+        return (
+            not exception and binding.fit >= Fit.CLEAR and not binding.borrowed and ruling.kind is not Kind.WRONG_ENTITY
+        )
     return is_best or binding.fit >= Fit.CLEAR or bool(ruling.facts[0].items)
 
 

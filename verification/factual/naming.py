@@ -2,6 +2,8 @@
 
 import re
 
+import rjieba
+
 from verification.factual.known import Known
 from verification.factual.scene import Scene
 from verification.knowledge.names import Haystack, name_key
@@ -20,6 +22,8 @@ _LONGEST_CHINESE_NAME = 14
 def is_name(member: Known) -> bool:
     if member.value or _CAPITALISED.fullmatch(member.text):
         return not any(marks(member.language, key).fullmatch(member.text) for key in ("yes", "no"))
+    if len(member.text) in (2, 3) and [tag for _, tag in rjieba.tag(member.text)] == ["nr"]:  # A person.
+        return True
     endings = list(marks(member.language, "name_endings").finditer(member.text))
     return bool(endings) and endings[-1].end() == len(member.text) <= _LONGEST_CHINESE_NAME
 

@@ -1,5 +1,8 @@
 """Not every figure near an attribute is its value. It may be the user's own, a condition, a sum or advice."""
 
+import math
+
+from verification.binding.figures import spread
 from verification.factual.attributes import Binding, Fit
 from verification.factual.known import Known
 from verification.factual.scene import Scene
@@ -8,6 +11,9 @@ from verification.parsing.grammar import Mood, marks
 from verification.values import Moment, Quantity, Relation
 from verification.values.measures import comparable
 from verification.values.units import BARE, OCCASION
+from verification.values.vocabulary import vocabulary
+
+_WORLDS_APART = math.log(200)  # Five years is no slip for six hours.
 
 
 def could_be(scene: Scene, member: Known) -> bool:
@@ -46,7 +52,7 @@ def asserts_a_fact(scene: Scene, member: Known, binding: Binding, result: Compar
         (mark := clause.has(key)) and mark[0].lower() not in member.fact.attribute.lower() for key in ("change", "past")
     ):
         return False
-    if scene.echoes_query and clause.has("own"):
+    if (scene.echoes_query and clause.has("own")) or _is_a_difference(scene):
         return False
     if result.aspect is Aspect.POLARITY:
         return binding.fit >= Fit.CLEAR
@@ -62,6 +68,8 @@ def _asserts_a_quantity(scene: Scene, said: Quantity, member: Known, true: Quant
     ):
         return False
     if BARE in (said.unit, true.unit) and not said.per and binding.fit < Fit.LIKELY:
+        return False
+    if said.amount != true.amount and binding.fit < Fit.CLEAR and spread(said, true) > _WORLDS_APART:
         return False
     if true.recurring and not (
         said.recurring or said.unit is OCCASION or (binding.fit >= Fit.CLEAR and "frequency" in statement.bag.concepts)
@@ -92,6 +100,16 @@ def _is_weighed(scene: Scene) -> bool:
     following = [part for part in statement.after[:1] if not limit_of(statement)]
     return any(part.has("weighing") for part in following) or (
         scene.echoes_query and any(p.has("weighing") for p in scene.sentence)
+    )
+
+
+def _is_a_difference(scene: Scene) -> bool:
+    """ "50 km further than the other", 比另一款多跑50公里."""
+    clause, span = scene.statement.clause, scene.statement.span
+    words = vocabulary(clause.language)
+    return bool(
+        words.after("grammar", "difference_after").match(clause.source, span.end)
+        or (clause.has("comparing") and words.before("grammar", "difference_before")(clause.source, span.start))
     )
 
 

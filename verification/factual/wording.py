@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from verification.factual.attributes import Binding, Fit, bind, strays
+from verification.factual.attributes import Binding, Fit, bind, marks_out, strays
 from verification.factual.conditions import choose
 from verification.factual.known import Known, disputes, in_force
 from verification.factual.naming import filled_slot, is_name, other_name, says_the_name
@@ -54,7 +54,7 @@ def _situation_holds(scene: Scene, member: Known) -> bool:
 def _rule(scene: Scene, subject: Subject, group: Sequence[Known]) -> Iterator[Ruling]:
     choice = choose(scene, in_force(group, scene.inquiry.tools.as_of))
     binding = bind(scene, subject, group) if choice.facts else None
-    if not binding or not binding.fit:
+    if not binding or not binding.fit or not any(_is_in_question(scene, member) for member in choice.facts):
         return
     base = Ruling(scene, subject, (), binding, scene.statement.span)
     rulings = [
@@ -67,6 +67,15 @@ def _rule(scene: Scene, subject: Subject, group: Sequence[Known]) -> Iterator[Ru
     else:
         agreeing = [ruling for ruling in rulings if ruling.kind is None]
         yield from agreeing or [replace(r, binding=replace(r.binding, fit=Fit.LIKELY), edits=()) for r in rulings]
+
+
+def _is_in_question(scene: Scene, member: Known) -> bool:
+    """A rule on refunds for e-books says nothing of a refund unless e-books are spoken of."""
+    clauses = (*scene.sentence, *scene.earlier, *scene.conversation.query)
+    spoken, value = Bag(cue for clause in clauses for cue in clause.cues), Bag(member.statement.clause.words)
+    particulars = ([cue for cue in marks_out(name, scene.statement) if not cue.concepts] for name in member.names)
+    unsaid = ([cue for cue in cues if not value.holds(cue) and spoken.holds(cue) < 1] for cues in particulars)
+    return not all(unsaid) or not strays(scene.statement.attribute, scene.statement.clause, [member]) or is_name(member)
 
 
 def _against(base: Ruling, member: Known) -> Iterator[Ruling]:
@@ -128,6 +137,8 @@ def _against_part(base: Ruling, member: Known, part: Clause, cues: tuple[Cue, ..
     rivals = [c for c in clause.words if wanted.rules_out(c) and any(are_rivals(c, cue) for cue in cues)]
     rivals = [cue for cue in rivals if not any(name.span.overlaps(cue.span) for name in clause.names)]
     share = share_held(cues, (statement.bag, 1.0))
+    if rivals and any(statement.bag.rules_out(cue) and cue.stem not in statement.bag.stems for cue in cues):
+        share = 0.0  # Two routes share the sense of dosing, and are opposed all the same.
     if rivals and (share < 1 or part.has("only")):
         if not affirmed or not clause.polarity_at(rivals[0].span):
             return replace(base, span=rivals[0].span) if affirmed else None

@@ -24,7 +24,9 @@ class _Qualifiers:
         self.bounds = {w.lower(): bound for bound, name in bounds for w in words.words("numbers", f"bounds.{name}")}
         self.bound = Before(list(self.bounds))
         after = (f"(?P<{bound.name}>{words.any('numbers', f'bounds_after.{name}')})" for bound, name in bounds)
-        self.after = re.compile(f" ?(?:{'|'.join(after)}|{words.any('numbers', 'approximately_after')})", re.IGNORECASE)
+        self.after = re.compile(
+            f"(?: of [a-z]+)? ?(?:{'|'.join(after)}|{words.any('numbers', 'approximately_after')})", re.IGNORECASE
+        )
         links, adverbs = words.any("units", "rates.per"), words.any("units", "rates.adverbs")
         per = f"(?: ?[/·] ?\\(?| ?(?P<per>{links}) ?| (?P<adverb>{adverbs}))"
         self.per = re.compile(per, re.IGNORECASE)
@@ -45,6 +47,8 @@ def qualify(found: Quantity, text: str, words: Vocabulary, floor: int) -> None:
     patterns = _qualifiers(words)
     _add_rates(found, text, patterns)
     start = found.span.start
+    if found.unit is BARE and words.before("numbers", "aged")(text, start):
+        found.unit, found.other_units = UNITS["year"], (BARE,)
     if text[start - 1 : start] == "第":
         found.ordinal = True
     elif found.dimension == "time" and words.before("units", "rates.every")(text, start):

@@ -32,7 +32,7 @@ def write_like(amount: Fraction, model: str, model_amount: Fraction, language: L
 def _digits(amount: Fraction, model: str, language: Language, measured: bool) -> str:
     mark = decimal_mark_of(model, vocabulary(language).decimal_mark)
     model_whole, _, model_decimals = model.partition(mark)
-    padded = len(model_decimals) == 2 or (model_decimals.endswith("0") and len(model_decimals) < 3)
+    padded = (len(model_decimals) == 2 and measured) or (model_decimals.endswith("0") and len(model_decimals) < 3)
     whole, _, decimals = decimal_text(amount, len(model_decimals) if padded else 0).partition(".")
     group = next((character for character in model_whole if not character.isdigit()), "")
     if not group and len(model_whole) < 4 and measured:
