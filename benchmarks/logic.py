@@ -1,6 +1,6 @@
 """The reasoning checks alone: what they catch, how often they fire on right answers, and what they cost.
 
-    python benchmarks/logic.py PATH… [--show]
+    python -m benchmarks.logic PATH… [--show]
 
 A path is a file of cases (.jsonl), or a file or folder of marked answers (.toml). Each marked answer is tried right,
 then with each of its marks wrong.
@@ -13,6 +13,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
+from functools import cache
 from pathlib import Path
 from statistics import median
 
@@ -37,7 +38,7 @@ def cases_in(path: Path) -> Iterator[Case]:
             history = [Turn(**turn) for turn in row.get("history", ())]
             domain = row.get("metadata", {}).get("domain", "general")
             answer = Answer(row["response"], row.get("query", ""), row.get("context", ()), history, domain=domain)
-            yield answer, row["kind"] if row["label"] == "hallucinated" else "", None
+            yield answer, row["kind"] if row.get("label") == "hallucinated" else "", None
         return
     for marked in read_pairs(path if path.is_dir() else path.parent):
         if path.is_dir() or marked.group.startswith(f"{path.stem}/"):
@@ -46,6 +47,11 @@ def cases_in(path: Path) -> Iterator[Case]:
             for example in (marked.example([mark]) for mark in range(marked.marks)):
                 if not right.context or example.kind in ("arithmetic", "contradiction"):
                     yield example.answer, example.kind, right.response
+
+
+@cache
+def shipped_knowledge(domain: str) -> Knowledge:
+    return Knowledge(rules=RuleBook(rule for rule in shipped_rules() if rule.domain in ("general", domain)))
 
 
 def examine(answer: Answer, knowledge: Knowledge) -> tuple[list[Finding], str | None, float]:
@@ -61,11 +67,9 @@ def examine(answer: Answer, knowledge: Knowledge) -> tuple[list[Finding], str | 
 
 
 def report(path: Path, show: bool) -> None:
-    rules, knowledge = shipped_rules(), dict[str, Knowledge]()
     count, kinds, caught, times = Counter[str](), Counter[str](), Counter[str](), []
     for answer, kind, right in cases_in(path):
-        own = (rule for rule in rules if rule.domain in ("general", answer.domain))
-        findings, fixed, spent = examine(answer, knowledge.setdefault(answer.domain, Knowledge(rules=RuleBook(own))))
+        findings, fixed, spent = examine(answer, shipped_knowledge(answer.domain))
         times.append(spent)
         kinds[kind] += 1
         caught[kind] += bool(findings)
@@ -75,9 +79,7 @@ def report(path: Path, show: bool) -> None:
         count["misfixed"] += bool(right) and fixed != right and any(finding.safe for finding in findings)
         if show and bool(findings) != bool(kind) and not (kind and answer.context):
             said = [f"{f.check}{'!' * f.proven}: {f.message}" for f in findings]
-            print(
-                f"  {kind or 'RIGHT'}: {answer.query[:150]} || {'' if answer.context else answer.response[:300]} {said}"
-            )
+            print(f"  {kind or 'RIGHT'}: {answer.query[:150]} || {answer.response[:300]} {said}")
     right_answers, alarms = kinds.pop("", 0), caught.pop("", 0)
     print(
         f"{path.name}: caught {caught.total()}/{kinds.total()} ({count['fixed']} corrected exactly, "

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from verification.anchoring.anchors import Anchor, find_anchors, within
+from verification.anchoring.names import with_names
 from verification.answer import Answer
 from verification.binding.binder import Binder
 from verification.binding.records import ClaimRecord
@@ -117,7 +118,8 @@ class Inquiry:
 
     @cached_property
     def reasoning(self) -> Reasoning:
-        query = Discourse(self.query.normal, self.query_anchors, detect(self.query.normal, self.response.normal))
+        asked, said = self.query.normal, self.response.normal
+        query = Discourse(asked, with_names(asked, self.query_anchors), detect(asked, said))
         turns = [turn.content for turn in self.answer.history]
         at_hand = AtHand(query, turns, lambda: self.passages, has_context=bool(self.answer.context))
-        return Reasoning(Discourse(self.response.normal, self.anchors, self.language), at_hand)
+        return Reasoning(Discourse(said, with_names(said, self.anchors), self.language), at_hand)

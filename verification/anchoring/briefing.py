@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from verification.anchoring.anchors import Anchor
+from verification.anchoring.names import with_names
 from verification.answer import Answer
 from verification.factual.known import Known, disputes, in_force
 from verification.factual.scene import Conversation
@@ -27,7 +28,8 @@ class Briefing:
 def brief(query: str, knowledge: Knowledge, tools: Tools) -> Briefing:
     inquiry = Inquiry(Answer("", query), knowledge, tools)
     conversation, language = Conversation(inquiry), inquiry.language
-    anchors = [anchor for anchor in inquiry.query_anchors if anchor.confidence >= tools.anchor_confidence]
+    found = with_names(inquiry.query.normal, inquiry.query_anchors)
+    anchors = [anchor for anchor in found if anchor.confidence >= tools.anchor_confidence]
     subjects = {anchor.normal: anchor for anchor in anchors if anchor.term}.values()
     groups = [in_force(group, tools.as_of) for subject in subjects for group in conversation.groups(subject)]
     ranked = sorted(filter(None, groups), key=lambda group: -_relevance(group[0], conversation.query_bag))
@@ -37,11 +39,11 @@ def brief(query: str, knowledge: Knowledge, tools: Tools) -> Briefing:
         lines.insert(0, language.message("facts", "prompt.opening"))
     if left_out:
         lines.append(language.message("facts", "prompt.more", count=left_out))
-    if values := dict.fromkeys(inquiry.query.quote(anchor.span) for anchor in anchors if anchor.value):
+    if values := dict.fromkeys(inquiry.query.quote(anchor.span) for anchor in anchors if not anchor.term):
         listed = language.message("facts", "separator").join(values)
         lines.append(language.message("facts", "prompt.particulars", values=listed))
     return Briefing(
-        [replace(anchor, span=inquiry.query.to_original(anchor.span)) for anchor in inquiry.query_anchors],
+        [replace(anchor, span=inquiry.query.to_original(anchor.span)) for anchor in found],
         [member.evidence(language, _relevance(member, conversation.query_bag)) for group in shown for member in group],
         "\n".join(" ".join(line.split()) for line in lines),  # A stored line break cannot start a line of its own.
     )

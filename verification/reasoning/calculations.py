@@ -8,7 +8,7 @@ from verification.reasoning.at_hand import AtHand, gives
 from verification.reasoning.changes import read_change
 from verification.reasoning.derivation import Reckoning, derive, distinct_operands
 from verification.reasoning.discourse import Discourse, Link, LinkedClause
-from verification.reasoning.equations import read_equation
+from verification.reasoning.equations import is_in_a_code, is_in_a_sum, read_equation
 from verification.reasoning.formulas import compounds, in_unit_of, sums_a_run
 from verification.reasoning.intent import EVERYDAY, Intent, is_sensible, likeliest, obeys, unhinted_steps
 from verification.reasoning.operands import is_operand
@@ -38,6 +38,7 @@ class CalculationReader:
         self._answer, self._at_hand, self._language = answer, at_hand, answer.language
         query = at_hand.query
         self._asked = [value for value in at_hand.asked if isinstance(value, Quantity)]
+        self._asked = [value for value in self._asked if not is_in_a_code(query.text, value)]
         self._is_asked_for = bool(self._asked and query.language.pattern("calculating", "asking").search(query.text))
         self._spent: set[_Key] = set()  # Figures that an earlier result has taken in.
         self._worked_out: set[_Key] = set()
@@ -63,7 +64,7 @@ class CalculationReader:
             return by_calendar
         if not isinstance(value, Quantity) or not is_operand(value):
             return None
-        figures = [v for v in earlier if isinstance(v, Quantity)]
+        figures = [v for v in earlier if isinstance(v, Quantity) and not is_in_a_code(self._answer.text, v)]
         found = self._equation(value, clause) or read_change(value, clause, figures, self._at_hand)
         return found or (self._result(value, clause, figures) if clause.asserted and self._searches_left else None)
 
@@ -88,6 +89,8 @@ class CalculationReader:
         )
 
     def _result(self, stated: Quantity, clause: LinkedClause, earlier: list[Quantity]) -> Calculation | None:
+        if is_in_a_sum(self._answer.text, stated) or is_in_a_code(self._answer.text, stated):
+            return None
         start = clause.sentence[0].span.start
         own = [q for q in earlier if q.span.start >= start]
         announced = self._is_announced(stated, clause, own)
@@ -214,6 +217,8 @@ class CalculationReader:
             narrow = likeliest(stated, here[:_MOST_WANTED], here, signs, unhinted)
             intent = narrow if narrow and (not intent or narrow.cost <= intent.cost) else intent
         if not intent or intent.cost > dearest or (self._at_hand.has_context and intent.unused):
+            return None
+        if stated.is_rounding_of(intent.amount):
             return None
         certainty = self._certainty(stated, intent, here, signs, announced and dearest == _DEAREST)
         return Calculation(stated, intent.operands, intent.term.formula, rounded_like(stated, intent.amount), certainty)

@@ -106,7 +106,7 @@ def _from_reason(
     if closed_by_result:
         return None  # 因为…所以…: the second marker yields the chain.
     if len(rest) == 1 or sentence[place].says("chains", "explaining") or (sentence[start:place] and not conceded):
-        return Argument(ChainKind.CAUSAL, rest, stated or previous)
+        return Argument(ChainKind.CAUSAL, rest, stated if _has_substance(stated) else previous)
     split = next((i for i in range(1, len(rest)) if not rest[i].says("chains", "continuing")), len(rest) - 1)
     return Argument(ChainKind.CAUSAL, [*conceded, *rest[:split]], rest[split:])
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from verification.reasoning.comparators import Comparator, Side, find_comparators
 from verification.reasoning.discourse import Discourse, LinkedClause
 from verification.reasoning.order import around, is_range, named_direction, names_a_limit, order
+from verification.text.spans import Span
 from verification.values import Edit, Quantity, Relation, Value
 
 _CLAUSES_BACK = 6
@@ -107,6 +108,8 @@ class ComparisonReader:
             return [placed.value for placed in found]
         if any(same(placed.value, right) for placed in subject) or (clause.supposed and not earlier):
             return []
+        if clause.says("comparing", "cases"):
+            return []
         topic = [cue for cue in clause.topic if comparator.subject.covers(cue.span)]
         readings = [placed for placed in fitting(earlier) if not _is_bounded(placed) and not placed.clause.disowned]
         if not topic or clause.says("comparing", "pronouns"):
@@ -132,6 +135,8 @@ class ComparisonReader:
             return []
         following = [c for c in clause.sentence if c.index >= clause.index]
         nearby = [*self._asked, *earlier, *placed_values(following)]
+        gap = Span(comparator.subject.end, comparator.span.start)  # "$76 more than normal" does not say what is normal.
+        nearby = [p for p in nearby if p.clause is not clause or not gap.overlaps(p.value.span)]
         limits = distinct([p for p in nearby if (_is_normal_range(p) if by_status else p.is_limit)])
         limits = [limit for limit in limits if limit.direction * named_direction(words, clause) >= 0]
         if any(is_range(limit.value) for limit in limits):

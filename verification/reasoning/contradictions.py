@@ -76,20 +76,30 @@ class ContradictionReader:
 
     def _matches(self, condition: Condition) -> dict[LinkedClause, Span]:
         """The clauses that assert it, and are not negated by a word outside the match."""
-        text, found = self._answer.text, {}
+        found = {}
+        for clause in dict.fromkeys(self._touched_by(condition)):
+            if _is_claim(clause) and condition.holds({"sentence": clause.text}):
+                spans = [span.shifted(clause.span.start) for span in condition.spans("sentence", clause.text)]
+                denials = [n for n in clause.negations if not any(span.overlaps(n) for span in spans)]
+                denials = [n for n in denials if "-" not in clause.source[n.start : n.end + 1]]  # Not "non-compete".
+                if spans and not any(denial.start < spans[-1].end for denial in denials):
+                    found[clause] = Span(spans[0].start, max(span.end for span in spans))
+        return found
+
+    def _touched_by(self, condition: Condition) -> Iterator[LinkedClause]:
+        """A match in the whole text may run on into the next clause, and so hide that clause's own."""
+        text = self._answer.text
         for start in range(0, len(text), _STRETCH):
             for hit in condition.spans("sentence", text[start : start + _STRETCH]):
-                clause = self._answer.clause_at(hit.shifted(start))
-                if clause and clause not in found and _is_claim(clause) and condition.holds({"sentence": clause.text}):
-                    spans = [span.shifted(clause.span.start) for span in condition.spans("sentence", clause.text)]
-                    denials = [n for n in clause.negations if not any(span.overlaps(n) for span in spans)]
-                    if spans and not any(denial.start < spans[-1].end for denial in denials):
-                        found[clause] = Span(spans[0].start, max(span.end for span in spans))
-        return found
+                for place in (start + hit.start, start + hit.end - 1):
+                    if clause := self._answer.clause_at(Span(place, place)):
+                        yield clause
 
     def _scope(self, clause: LinkedClause, point: Span, wording: str) -> Scope:
         def makes_the_point(cue: Cue) -> bool:
             named = cue.stem in wording or cue.span.of(clause.source).lower() in wording
+            if point.overlaps(cue.span) and not point.covers(cue.span):
+                return True  # A word wrongly cut: 是非 in 是非处方药.
             return named and (point.overlaps(cue.span) or not clause.span.covers(cue.span))
 
         return Scope(clause, point, makes_the_point)

@@ -164,6 +164,7 @@ class Discourse:
         whole += [Span(*bracket.span()) for bracket in _BRACKETED.finditer(self.text, *sentence)]
         cuts = {span.start for span in clauses(self.text, sentence)}
         cuts |= {mark.start() for mark in _links(self.language, "anywhere").finditer(self.text, *sentence)}
+        cuts |= {mark.start() for mark in self.language.pattern("chains", "reported").finditer(self.text, *sentence)}
         cuts -= {place for span in whole for place in range(span.start + 1, span.end)}
         for start, end in pairwise(sorted({*sentence, *cuts})):
             for place in range(start, end, _LONGEST_CLAUSE):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
+from itertools import pairwise
 
 from verification.reasoning.operands import is_operand
 from verification.text.languages import Language, alternation
@@ -13,6 +14,8 @@ from verification.values.units import BARE
 _SIGNS = {"+": ["+"], "-": ["-", "–"], "*": ["×", "*", "re:\\bx\\b"], "/": ["÷", "/"], "=": ["=", "≈"]}
 _MOST_OPERANDS = 12
 _LABEL = r"(?: ?[^\W\d]{1,12}){0,2}?"  # What a figure counts, where that is no unit: "3 mugs × $45".
+_OPERATOR_BEFORE, _SIGN_AFTER = re.compile(r"[-+×*÷/][ (]*$"), re.compile(r"[ )]*[-+×*÷/=≈]")
+_HYPHENATED = re.compile(r"\d-\d")
 _Token = str | Quantity
 
 
@@ -74,12 +77,35 @@ def _evaluated(tokens: list[_Token], amounts: dict[Quantity, Fraction]) -> Fract
     return total()
 
 
+def is_in_a_sum(text: str, figure: Quantity) -> bool:
+    """It is an operand of a written sum, and so not a result."""
+    start, end = figure.span
+    return bool(_OPERATOR_BEFORE.search(text, max(0, start - 3), start) and _SIGN_AFTER.match(text, end))
+
+
+def is_in_a_code(text: str, figure: Quantity) -> bool:
+    """It is one group of a hyphenated account, order or telephone number."""
+    start, end = figure.span
+    return figure.unit is BARE and bool(_HYPHENATED.search(text, max(0, start - 2), end + 2))
+
+
+def _is_no_sum(text: str, operands: Sequence[Quantity], stated: Quantity) -> bool:
+    """ "Account 6620-1187 is $5,000" and "9-11 is 3 days" subtract nothing."""
+    if not all(text[a.span.end : b.span.start] in ("-", "–", "/") for a, b in pairwise(operands)):
+        return False
+    signed = any(sign in text[operands[-1].span.end : stated.span.start] for sign in _SIGNS["="])
+    from_nowhere = stated.unit is not BARE and stated.kind != "percent" and all(q.unit is BARE for q in operands)
+    return not signed or (from_nowhere and "/" not in text[operands[0].span.end : operands[-1].span.start])
+
+
 def read_equation(text: str, figures: Sequence[Quantity], language: Language) -> tuple[list[Quantity], list[Fraction]]:
     """The operands of the sum whose result is the last figure, and what it can fairly come to in that figure's unit."""
     stated, tokens = figures[-1], _tokens_before(text, figures, language)
     operands = [token for token in tokens if isinstance(token, Quantity)]
     goes_on = re.match(r" ?[-+×*÷/^] ?[\d($]", text[stated.span.end : stated.span.end + 4])
     if len(operands) < 2 or goes_on or not all(is_operand(q) or not q.amount for q in operands):
+        return [], []
+    if _is_no_sum(text, operands, stated):
         return [], []
     is_share = stated.kind == "percent"
     if (

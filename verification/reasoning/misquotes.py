@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import permutations
 
 from verification.anchoring.anchors import Anchor, within
+from verification.anchoring.names import is_name
 from verification.parsing.cues import Bag, Cue
 from verification.reasoning.at_hand import AtHand, gives
 from verification.reasoning.derivation import derive
@@ -33,6 +35,8 @@ def _rivals(stated: Anchor, asked: Anchor) -> bool:
     """Could one stand in the other's place?"""
     a, b = stated.value, asked.value
     if not (a and b):
+        if (is_name(stated) or is_name(asked)) and any(map(_shortens, permutations((stated.normal, asked.normal)))):
+            return False
         return not (a or b) and stated.type == asked.type != "term" and stated.normal != asked.normal
     if isinstance(a, Quantity) and isinstance(b, Quantity):
         alike = a.dimension == b.dimension or (not b.dimension and a.kind in ("quantity", "money"))
@@ -45,6 +49,12 @@ def _rivals(stated: Anchor, asked: Anchor) -> bool:
     if isinstance(a, Moment) and isinstance(b, Moment) and bool(a.day) != bool(b.day):
         return False
     return a.kind == b.kind != "locator" and a.relation(b) is Relation.DIFFERENT
+
+
+def _shortens(names: tuple[str, ...]) -> bool:
+    """Is the first a short form of the second, as 北京一中 is of 北京市第一中学?"""
+    rest = iter(names[1])
+    return all(character in rest for character in names[0])
 
 
 def _shape(code: str) -> str:
@@ -107,6 +117,8 @@ class MisquoteReader:
             return None
         weight = self._likeness(stated, clause, asked, quote)
         names_a_subject = not stated.value or stated.type in ("identifier", "version") or _is_year(stated.value)
+        if is_name(stated) and (weight == _ENOUGH or self._offers_another(stated, clause)):
+            return None
         if names_a_subject:
             if weight < _ENOUGH or not self._is_what_it_speaks_of(stated, clause):
                 return None
@@ -132,6 +144,8 @@ class MisquoteReader:
                 return True
         if not (stated.value and asked.value):
             return False
+        if stated.type == "weekday" and any(value.kind == "date" for c in clause.sentence for value in c.values):
+            return True  # It belongs to that date, and the calendar judges it.
         limits = (names_a_limit(around(v, part), part) for v, part in ((stated.value, clause), (asked.value, quote)))
         left_over = language.pattern("calculating", "result").match(clause.after(stated.span.end).lstrip())
         return (
@@ -169,6 +183,11 @@ class MisquoteReader:
         opening = self._answer.sentences[0]
         excused = any(part.says("quoting", "excusing") for part in (*self._answer.clauses[:8], *self._query.clauses))
         return first is stated and clause in opening and not excused
+
+    def _offers_another(self, stated: Anchor, clause: LinkedClause) -> bool:
+        """ "Do you ship to Spain?" "We ship to France and Italy." "We ship only to France"."""
+        several = len({anchor.normal for anchor in self._answer.anchors if anchor.type == stated.type}) > 1
+        return several or any(not part.polarity or part.says("scope", "turns") for part in clause.sentence)
 
     def _follows(self, stated: Value, clause: LinkedClause) -> bool:
         own = [value for part in (clause, *self._answer.earlier(clause, 4)) for value in part.values]

@@ -12,6 +12,7 @@ from verification.values import Quantity, Value
 
 _HELD = 0.6
 _MOST_FRAMES = 3
+_NEW_MATTER = 3  # With so many words of its own, a clause is about something else.
 
 
 @dataclass(eq=False)
@@ -61,7 +62,24 @@ class Scope:
         """Figures that narrow it, such as "within 7 days", as against the price or dose that it states."""
         values = [value for part in (self.clause, *self.frames) for value in part.values if value.confidence > 0.9]
         framing = [value for frame in self.frames for value in frame.values]
+        values = [v for v in values if not 0 <= v.span.start - self.point.end <= 1]  # "Capped at 50 GB" is one point.
         return [v for v in values if not self.point.covers(v.span) and (v in framing or _narrows(v))]
+
+    @cached_property
+    def allows_exceptions(self) -> bool:
+        marks = (part.find(part.language.pattern("scope", "exceptions")) for part in self.clause.sentence)
+        whole = self.point == self.clause.span
+        return any(whole or not self.point.covers(mark) for found in marks for mark in found)
+
+    @cached_property
+    def means(self) -> list[Span]:
+        """The words that say by what way or where it is done."""
+        return self.clause.find(self.clause.language.pattern("scope", "means"))
+
+    def only_says_when(self, cues: Sequence[Cue]) -> bool:
+        """These words all stand in a clause such as "once it has arrived", which names no other subject."""
+        sequels = [part.span for part in self.clause.sentence if part.says("scope", "sequels") and not part.values]
+        return bool(cues) and all(any(span.covers(cue.span) for span in sequels) for cue in cues)
 
     def own(self, other: Scope) -> list[Cue]:
         return [cue for cue in (*self.cues, *self.inherited) if not cue.light and not _held(cue, other.bag)]
@@ -73,7 +91,15 @@ class Scope:
         groups = self.clause.find(self.clause.language.pattern("scope", "groups"))
         groups = [group for group in groups if not any(group.covers(cue.span) for cue in self.cues if cue not in own)]
         subject = None if self.clause.says("scope", "pronouns") else next(iter(self.clause.topic), None)
-        return [
+        # "The notes" and "the card" are other things, however slight the word or like another it is.
+        definite = self.clause.language.pattern("scope", "definite")
+        others = [
+            cue
+            for cue in self.cues
+            if (cue.light or cue is subject or cue in own) and cue.stem not in other.bag.stems
+            if definite.search(self.clause.before(cue.span.start))
+        ]
+        return others + [
             cue
             for cue in own
             if cue.stem in asked.stems
@@ -104,17 +130,24 @@ def _same_limits(mine: Sequence[Value], theirs: Sequence[Value]) -> bool:
 
 def same_scope(earlier: Scope, later: Scope, asked: Bag) -> bool:
     pair = (earlier, later)
-    if any(part.says("scope", "exceptions") for scope in pair for part in scope.clause.sentence):
+    if earlier.allows_exceptions or later.allows_exceptions:
         return False
     if any(not frame.polarity for scope in pair for frame in scope.frames):
         return False
+    if all(any(c.span < a.point and not c.is_chinese for c in a.own(b)) for a, b in (pair, pair[::-1])):
+        return False  # "Tavrenol tablets are…", "Tavrenol cream is…".
     names = [{name.normal for name in scope.clause.names} for scope in pair]
     if names[0] - names[1] and names[1] - names[0]:
         return False
     first, second = earlier.distinguishing(later, asked), later.distinguishing(earlier, asked)
+    if not (earlier.means or earlier.clause.polarity or any(map(_turns, later.clause.sentence))):
+        # What cannot be done at all cannot be done in some way.
+        second = [cue for cue in second if not any(span.covers(cue.span) for span in later.means)]
+    if earlier.is_universal and later.only_says_when(second):
+        first = [cue for cue in first if cue.stem not in asked.stems]  # The subject's full name is given but once.
     shared = any(_held(cue, earlier.bag) for cue in later.cues)
     carries_on = later.clause.index - earlier.clause.index < 4 and (
-        not later.own(earlier) or later.clause.says("scope", "pronouns")
+        not later.own(earlier) or (later.clause.says("scope", "pronouns") and len(later.own(earlier)) < _NEW_MATTER)
     )
     if not (shared or carries_on) or (first and second):
         return False
@@ -129,5 +162,8 @@ def same_scope(earlier: Scope, later: Scope, asked: Bag) -> bool:
 
 def _opposed(earlier: Scope, later: Scope, first: Sequence[Cue]) -> bool:
     """ "Members ship free, while shipping costs $5": the turn itself says that the second is another case."""
-    turns = later.clause.link is Link.CONTRAST or later.clause.says("scope", "turns")
-    return bool(first) and turns and not (earlier.is_universal or later.is_universal)
+    return bool(first) and _turns(later.clause) and not (earlier.is_universal or later.is_universal)
+
+
+def _turns(clause: LinkedClause) -> bool:
+    return clause.link is Link.CONTRAST or clause.says("scope", "turns")

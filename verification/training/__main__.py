@@ -9,11 +9,12 @@ from verification.models.reader import ADAPTERS
 from verification.models.store import default_folder
 from verification.training.chatter import train_chatter
 from verification.training.reader import tune_reader
+from verification.training.rigidity import train_rigidity
 from verification.training.scorer import train_scorer
 
 
 def main() -> None:
-    steps = ("chatter", "reader", "scorer")
+    steps = ("rigidity", "chatter", "reader", "scorer")
     parser = argparse.ArgumentParser(prog="python -m verification.training", description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds cases/ and training/")
     parser.add_argument("--only", choices=steps, nargs="+", default=steps)
@@ -21,6 +22,8 @@ def main() -> None:
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("verification").setLevel(logging.INFO)
     models, corpus = Models(default_folder()), Path("corpus")
+    if "rigidity" in arguments.only:
+        train_rigidity(corpus)
     if "chatter" in arguments.only:
         train_chatter(corpus, models.embedder)
     if "reader" in arguments.only:
