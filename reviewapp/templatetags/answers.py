@@ -61,6 +61,8 @@ def entries(mapping: dict[str, Any] | None) -> list[tuple[str, Any]]:
 
 @register.filter
 def parts(value: Any) -> list[Any]:
+    if isinstance(value, dict):
+        return [f"{name}: {part}" for name, part in value.items()]
     return value if isinstance(value, list) else [value]
 
 

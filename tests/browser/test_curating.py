@@ -1,3 +1,4 @@
+import csv
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -62,10 +63,8 @@ def test_an_upload_is_previewed_applied_searched_and_exported(visit, make_user, 
     expect(page.locator("tbody tr")).to_have_count(1)
     with page.expect_download() as download:
         page.get_by_role("link", name="CSV").click()
-    assert [line.split(",")[0] for line in Path(download.value.path()).read_text("utf-8-sig").split()] == [
-        "term",
-        "云栈",
-    ]
+    exported = csv.DictReader(Path(download.value.path()).read_text("utf-8-sig").splitlines())
+    assert [row["term"] for row in exported] == ["云栈"]
 
 
 def test_a_dispute_is_settled_by_keeping_one_value(visit, make_user, add_fact):
@@ -88,6 +87,6 @@ def test_the_playground_shows_the_trace_and_stores_nothing(visit, make_user, add
     page.get_by_label("Domain").select_option("medical")
     page.get_by_role("button", name="Check it").click()
     expect(page.locator("#outcome mark")).to_have_text("90")
-    expect(page.locator("#outcome .chip", has_text="facts")).to_be_visible()
+    expect(page.locator("#outcome").get_by_text("facts", exact=True)).to_be_visible()
     page.goto("/answers")
     expect(page.get_by_text("No answers have arrived yet")).to_be_visible()

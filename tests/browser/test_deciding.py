@@ -37,7 +37,8 @@ def test_a_whole_shift_can_be_worked_by_keyboard_alone(visit, wrong, held, make_
     user = make_user("reviewer")
     page = visit(None)
     expect(page.get_by_label("Username")).to_be_focused()
-    page.keyboard.type(f"{user.username}\t{user.plain_password}\n")
+    for key in *user.username, "Tab", *user.plain_password, "Enter":
+        page.keyboard.press(key)
     page.wait_for_url("**/queue")
 
     def press(*keys, then):

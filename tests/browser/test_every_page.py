@@ -40,7 +40,7 @@ def pages(wrong, add_fact, make_user):
 )
 def test_pages_fit_are_accessible_and_show_markup_as_text(visit, pages, serious_faults, locale, scheme, width):
     admin, with_markup = pages
-    page = visit(admin, "/password", locale=locale, color_scheme=scheme, viewport={"width": width, "height": 800})
+    page = visit(admin, "/domains", locale=locale, color_scheme=scheme, viewport={"width": width, "height": 800})
     listed = page.locator("#menu li a").evaluate_all("links => links.map((link) => link.pathname)")
     faults = {"the frame": serious_faults(page)}
     for path in dict.fromkeys([*with_markup, *listed, *UNLISTED]):

@@ -44,6 +44,16 @@ def test_a_new_hold_is_announced_and_counted_with_no_reload(visit, held, make_us
     expect(page).to_have_title(re.compile(r"^\(1\) Queue"))
 
 
+def test_counts_stay_live_over_a_search(visit, held, make_user):
+    page = visit(make_user("reviewer"), "/login")
+    page.clock.install()
+    page.goto("/queue?q=absent", wait_until="networkidle")
+    held()
+    page.clock.fast_forward(6_000)
+    expect(page.locator("#counts strong").first).to_have_text("1")
+    expect(page.get_by_text("Nothing matches these filters")).to_be_visible()
+
+
 def test_a_lease_is_renewed_while_its_holder_is_there_and_freed_when_they_leave(visit, held, make_user):
     item, user = held(), make_user("reviewer")
     page = visit(user, "/login")

@@ -1,4 +1,5 @@
 from django import forms
+from django.conf import settings
 from django.db.models import F
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -23,6 +24,13 @@ class KeyForm(forms.Form):
         empty_label=_("Nobody"),
         help_text=_("A chatbot's key acts as nobody: it can only submit answers, and read those that it sent."),
     )
+    rate = forms.IntegerField(
+        label=_("Requests a minute"),
+        required=False,
+        min_value=1,
+        max_value=10**9,
+        widget=forms.NumberInput({"placeholder": settings.KEY_RATE}),
+    )
     domains = DomainsField()
 
 
@@ -34,7 +42,8 @@ def keys(request: PageRequest) -> HttpResponse:
         title = gettext("The key “%(name)s”") % {"name": key.name}
         return render(request, "admin/secret.html", {"title": title, "secret": secret, "back": "keys"})
     listed = Key.objects.select_related("user").order_by(F("revoked_at").desc(nulls_first=True), "-pk")
-    return render(request, "admin/keys.html", {"form": form, "page": paged(request, listed)})
+    context = {"form": form, "page": paged(request, listed), "default_rate": settings.KEY_RATE}
+    return render(request, "admin/keys.html", context)
 
 
 @page(Role.ADMIN, everywhere=True)

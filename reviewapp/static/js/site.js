@@ -19,7 +19,10 @@ on("click", "[data-copy]", (button) => {
   navigator.clipboard?.writeText(source.textContent);
 });
 
-document.querySelector("#menu [aria-current]")?.scrollIntoView({ block: "nearest" });
+// On a low screen, an admin's side bar scrolls. The current section should be whole in it.
+const section = document.querySelector("#menu details:has([aria-current])");
+const bottomOf = (element) => element.getBoundingClientRect().bottom;
+section?.parentElement.scrollBy(0, bottomOf(section) - bottomOf(section.parentElement));
 
 // A list that refreshes itself rests while its tab is hidden.
 on("htmx:beforeRequest", "[data-refreshes]", (_, event) => document.hidden && event.preventDefault());
