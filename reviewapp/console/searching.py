@@ -30,5 +30,9 @@ def named_by(words: str, user: User) -> UUID | None:
 
 def matching(words: str, text: str) -> Q:
     """`text` is the path to a SubmissionText. Words are matched as substrings, as Chinese has no spaces."""
-    each = [Q(**{f"{text}__query__icontains": w}) | Q(**{f"{text}__response__icontains": w}) for w in words.split()]
-    return Q(*each) | Q(**{f"{text}__user_id": words})
+    return Q(*(_holding(word, text) for word in words.split())) | Q(**{f"{text}__user_id": words})
+
+
+def _holding(word: str, text: str) -> Q:
+    lookup = "contains" if word.lower() == word.upper() else "icontains"  # Folding case is most of a search's cost.
+    return Q(**{f"{text}__query__{lookup}": word}) | Q(**{f"{text}__response__{lookup}": word})

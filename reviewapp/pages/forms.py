@@ -13,6 +13,11 @@ class Renderer(DjangoTemplates):
     form_template_name = "components/form.html"
     field_template_name = "components/field.html"
 
+    def get_template(self, template_name: str) -> Any:
+        """Django's own select includes two templates for each option, which is a fifth of a page's time."""
+        is_select = template_name == forms.Select.template_name
+        return super().get_template("components/select.html" if is_select else template_name)
+
 
 class DateInput(forms.DateInput):
     input_type = "date"

@@ -1,6 +1,7 @@
 """The side bar. A link shows to those who may open it, and is current on every address below its own."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
@@ -11,7 +12,7 @@ from reviewapp.accounts.roles import Role
 from reviewapp.pages.access import may_open
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Link:
     route: str
     label: StrOrPromise
@@ -19,7 +20,7 @@ class Link:
     everywhere: bool = False
     args: tuple[str, ...] = ()
 
-    @property
+    @cached_property
     def url(self) -> str:
         return reverse(self.route, args=self.args)
 

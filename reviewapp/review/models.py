@@ -98,7 +98,10 @@ class Review(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["state", "urgency", "due_at"], name="review_queue"),
-            models.Index(fields=["state", "domain", "urgency", "due_at"], name="review_queue_by_domain"),
+            models.Index(  # The last three let the queue's counts be read from the index alone.
+                fields=["state", "domain", "urgency", "due_at", "escalated", "first_reviewer", "assigned_to"],
+                name="review_queue_by_domain",
+            ),
             models.Index(fields=["domain", "first_reason", "state", "opened_at"], name="review_budget"),
             models.Index(fields=["mistake", "state", "urgency", "due_at"], name="review_repeats"),
             models.Index(fields=["state", "opened_at"], name="review_by_age"),

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from reviewapp.policies.store import change_policy
 from reviewapp.review.jobs import escalate_overdue, expire_holds
 from reviewapp.review.models import Review
+from tests.installs import eventually
 
 
 def click(page, name):
@@ -69,7 +70,7 @@ def test_a_lease_is_renewed_while_its_holder_is_there_and_freed_when_they_leave(
     assert Review.objects.get().leased_until > until
 
     page.keyboard.press("q")
-    page.wait_for_load_state("networkidle")
+    eventually(lambda: Review.objects.get().holder is None)
     other.reload()
     expect(other.get_by_role("button", name="Approve")).to_be_visible()
 

@@ -46,7 +46,8 @@ def decide_item(request: PageRequest, id: UUID) -> HttpResponse:
         form.add_error(None, str(refusal))
         return _again(request, submission, form)
     chosen = form.cleaned_data["repeats"]
-    _report(request, decision, decide_repeats(submission, chosen, request.user, choice), len(chosen))
+    reached = decide_repeats(submission, chosen, request.user, choice) if chosen else 0
+    _report(request, decision, reached, len(chosen))
     return trigger_client_event(go_to_next(request), "decided")
 
 

@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.db.models import Count, OuterRef, Q, Subquery
+from django.db.models import Count, Exists, OuterRef, Q
 
 from reviewapp.accounts.models import User
 from reviewapp.accounts.roles import Role
@@ -17,8 +17,10 @@ class Row:
 
 
 def first_of_each_mistake(reviews: ReviewQuerySet) -> ReviewQuerySet:
-    first = reviews.filter(mistake=OuterRef("mistake")).order_by("urgency", "due_at", "pk").values("pk")[:1]
-    return reviews.filter(pk=Subquery(first))
+    """As an anti-join, which stops once a page is full. Grouping would read every open item."""
+    urgency, due_at = OuterRef("urgency"), OuterRef("due_at")
+    sooner = Q(urgency__lt=urgency) | Q(due_at__lt=due_at) | Q(due_at=due_at, pk__lt=OuterRef("pk"))
+    return reviews.filter(~Exists(reviews.filter(sooner, mistake=OuterRef("mistake"), urgency__lte=urgency)))
 
 
 def rows_for(ids: Sequence[UUID], grouped_from: ReviewQuerySet | None) -> list[Row]:

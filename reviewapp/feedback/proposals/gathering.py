@@ -87,6 +87,8 @@ def withdraw(submissions: Sequence[UUID]) -> None:
 def _demotions(reviewed: Reviewed) -> Iterator[Lesson]:
     findings = (reviewed.assessment.findings[place] for place in reviewed.dismissed)
     references = {e.reference for f in findings for e in f.evidence if e.reference and e.reference.startswith("rule:")}
+    if not references:
+        return
     for reference, history in rule_records(references).items():
         row = stored_row(Rule, reference)
         often = history.overruled >= _OVERRULED_TIMES and (history.overrule_rate or 0) >= _OVERRULED_SHARE

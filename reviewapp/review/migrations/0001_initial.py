@@ -110,7 +110,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='review',
-            index=models.Index(fields=['state', 'domain', 'urgency', 'due_at'], name='review_queue_by_domain'),
+            index=models.Index(fields=['state', 'domain', 'urgency', 'due_at', 'escalated', 'first_reviewer', 'assigned_to'], name='review_queue_by_domain'),
         ),
         migrations.AddIndex(
             model_name='review',
