@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 import torch
@@ -15,7 +16,8 @@ from verification.training.curriculum import Curriculum
 from verification.training.lessons import lessons
 from verification.training.tuning import Lesson, Recipe, tune
 
-ROUNDS = {"public": 2, "pairs": 6, "mirrors": 4, "altered": 3}
+USUAL_LESSONS = 7000
+_SHARES = {"public": 0.15, "pairs": 0.35, "mirrors": 0.33, "altered": 0.17}
 
 
 def base_tokenizer() -> Tokenizer:
@@ -25,17 +27,18 @@ def base_tokenizer() -> Tokenizer:
     return tokenizer
 
 
-def one_round(
-    name: str, number: int, curriculum: Curriculum, tokenizer: Tokenizer, embedder: Embedder
-) -> Iterator[Lesson]:
-    chance = random.Random(f"{name}/{number}")
-    for example in getattr(curriculum, name)(chance):
-        yield from lessons(example, tokenizer, embedder, chance)
+def _endless(name: str, curriculum: Curriculum, tokenizer: Tokenizer, embedder: Embedder) -> Iterator[Lesson]:
+    chance = random.Random(name)
+    while True:
+        examples = getattr(curriculum, name)(chance)
+        drawn = [lesson for example in examples for lesson in lessons(example, tokenizer, embedder, chance)]
+        yield from chance.sample(drawn, len(drawn))
 
 
-def tune_reader(data: Path, corpus: Path, embedder: Embedder, out: Path) -> None:
+def tune_reader(data: Path, corpus: Path, embedder: Embedder, count: int, out: Path) -> None:
     curriculum, tokenizer, weights = Curriculum(data, corpus, embedder), base_tokenizer(), base_weights()
-    rounds = [(name, number) for name, count in ROUNDS.items() for number in range(count)]
-    todo = [lesson for name, number in rounds for lesson in one_round(name, number, curriculum, tokenizer, embedder)]
+    todo: list[Lesson] = []
+    for name, share in _SHARES.items():
+        todo += islice(_endless(name, curriculum, tokenizer, embedder), round(share * count))
     vocabulary = weights["deberta.embeddings.word_embeddings.weight"].to("cuda" if torch.cuda.is_available() else "cpu")
     save_file(tune(ReaderNetwork(weights), vocabulary, todo, Recipe()), out)

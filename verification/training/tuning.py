@@ -29,33 +29,32 @@ class Lesson:
 
 @dataclass(frozen=True, slots=True)
 class Recipe:
-    rank: int = 32
-    rate: float = 5e-4
-    batch: int = 32
-    warm_up: float = 0.04
-    dropout: float = 0.1
+    rank: int = 24
+    frozen_layers: int = 3
+    rate: float = 6e-4
+    batch: int = 9
+    warm_up: float = 0.03
 
 
 class Adapted(nn.Module):
     def __init__(self, base: nn.Linear, recipe: Recipe) -> None:
         super().__init__()
-        self.base, self.dropout = base, nn.Dropout(recipe.dropout)
+        self.base = base
         self.down = nn.Parameter(torch.randn(recipe.rank, base.in_features) / base.in_features**0.5)
         self.up = nn.Parameter(torch.zeros(base.out_features, recipe.rank))
 
     def forward(self, states: Tensor) -> Tensor:
-        low = self.dropout(functional.linear(states, self.down))
-        adapted: Tensor = self.base(states) + functional.linear(low, self.up)
+        adapted: Tensor = self.base(states) + functional.linear(functional.linear(states, self.down), self.up)
         return adapted
 
 
 def _adapt(network: ReaderNetwork, recipe: Recipe) -> None:
     network.requires_grad_(False)
+    network.classify.requires_grad_(True)
+    frozen = {network.classify, *network.layers[: recipe.frozen_layers].modules()}
     for name, part in list(network.named_modules()):
-        if part is network.classify or isinstance(part, nn.LayerNorm):
-            part.requires_grad_(True)
-        elif isinstance(part, nn.Linear):
-            network.set_submodule(name, Adapted(part.bfloat16(), recipe))
+        if isinstance(part, nn.Linear) and part not in frozen:
+            network.set_submodule(name, Adapted(part, recipe))
 
 
 def _padded(rows: Sequence[Sequence[int]], filler: int, device: torch.device) -> Tensor:
@@ -66,7 +65,7 @@ def read(network: ReaderNetwork, vocabulary: Tensor, batch: Sequence[Lesson]) ->
     """The logits and the owner of every token."""
     ids = _padded([lesson.ids for lesson in batch], -1, vocabulary.device)
     owners = _padded([lesson.owners for lesson in batch], EVIDENCE, vocabulary.device)
-    with torch.autocast(vocabulary.device.type, torch.bfloat16):
+    with torch.autocast(vocabulary.device.type, torch.bfloat16, enabled=vocabulary.is_cuda):
         return network.forward_padded(vocabulary[ids].float(), owners != EVIDENCE, ids < 0).float(), owners
 
 
@@ -102,19 +101,18 @@ def tune(network: ReaderNetwork, vocabulary: Tensor, lessons: Sequence[Lesson], 
     """One pass over the lessons, on the device that holds the vocabulary."""
     torch.manual_seed(0)
     _adapt(network, recipe)
-    network.to(vocabulary.device).train()
+    network.to(vocabulary.device)
     tuned = {name: parameter for name, parameter in network.named_parameters() if parameter.requires_grad}
     optimiser = torch.optim.AdamW(tuned.values(), recipe.rate, betas=(0.9, 0.98), fused=True)
     batches = _batches(lessons, recipe.batch, random.Random(0))
     for step, batch in enumerate(batches, 1):
-        progress = step / len(batches)
-        optimiser.param_groups[0]["lr"] = recipe.rate * min(progress / recipe.warm_up, 1, 1.4 * (1 - progress))
+        progress = step / (len(batches) + 1)
+        optimiser.param_groups[0]["lr"] = recipe.rate * min(progress / recipe.warm_up, 1, 1.5 * (1 - progress))
         loss = _loss(*read(network, vocabulary, batch), batch)
         torch.autograd.backward(loss)
         nn.utils.clip_grad_norm_(tuned.values(), 1.0)
         optimiser.step()
         optimiser.zero_grad()
-        if step % 200 == 0:
+        if step % 20 == 0:
             logger.info("%.0f%% tuned, loss %.2f", 100 * progress, loss.item())
-    network.eval()
     return {name: parameter.detach().half().cpu() for name, parameter in tuned.items()}
