@@ -19,6 +19,7 @@ from verification.binding.working import work_out
 from verification.grounding.alignment import Alignment
 from verification.parsing.claims import Claim
 from verification.parsing.comparing import Agreement, Aspect, compare, compare_wording
+from verification.parsing.cues import telling_stems
 from verification.parsing.grammar import Mood
 from verification.parsing.statements import Statement
 from verification.values import Quantity, Relation, Value
@@ -70,6 +71,14 @@ class Binder:
     @cached_property
     def _asked(self) -> np.ndarray:
         return _QUERY * self._alignment.match(" ".join(key for key in self._user if key[0] != "§")).shares
+
+    @cached_property
+    def _switches(self) -> dict[frozenset[str], list[SourceLine]]:
+        found: dict[frozenset[str], list[SourceLine]] = {}
+        for line in self._lines:
+            if line.switch:
+                found.setdefault(line.switch, []).append(line)
+        return found
 
     def _candidates(self, value: Value) -> Iterator[Source]:
         agreeing = others = 0
@@ -184,6 +193,8 @@ class Binder:
 
     def _wording(self, statement: Statement, nearest: Sequence[Source], rarity: Profile) -> WordingRecord:
         scope = self._before | self._user | profile_of(statement)
+        switches = self._switches.get(telling_stems(statement.attribute), ())
+        nearest = [source for line in switches for source in line.statements] or nearest
         ranked = sorted(((affinity(scope, s.profile, rarity), s) for s in nearest), key=lambda pair: -pair[0])
         links = (Link(statement, s, score, scope, compare_wording(statement, s.statement)) for score, s in ranked)
         best = next(links)

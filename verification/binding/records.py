@@ -76,11 +76,12 @@ class ValueRecord:
         return self.working.chance if self.working else 1.0
 
     @property
-    def runner_up(self) -> Link | None:
-        """The best source that conflicts with yet another value than the rival's."""
-        known = self.rival.source.statement.value if self.rival else None
-        others = (link for link in self.links if known and (right := link.comparison.right) and _differ(right, known))
-        return next(others, None)
+    def lead(self) -> float:
+        """By how much the rival fits better than any source that gives yet another value."""
+        if self.rival is None or (known := self.rival.comparison.right) is None:
+            return 0.0
+        others = (link.fit for link in self.links if (right := link.comparison.right) and _differ(right, known))
+        return self.rival.fit - next(others, _NO_FIT)
 
     def odds(self, agreement: Agreement) -> float | None:
         """The log of the odds that one of the sources that stand so to the value is restated, against none being."""

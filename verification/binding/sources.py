@@ -11,7 +11,8 @@ from verification.binding.stance import Stance, stance_of
 from verification.binding.traits import Role
 from verification.evidence.passages import Line, Passage
 from verification.grounding.alignment import Placed
-from verification.parsing.cues import cues_of
+from verification.parsing.cues import cues_of, telling_stems
+from verification.parsing.grammar import marks
 from verification.parsing.statements import Statement, parse_sentence
 from verification.text.languages import Language, detect
 from verification.text.segments import Cell
@@ -40,6 +41,15 @@ class SourceLine:
     language: Language
     previous: SourceLine | None
     following: SourceLine | None = None
+
+    @cached_property
+    def switch(self) -> frozenset[str]:
+        """For a JSON field that is true or false, the words of its own key, unless one of them is a denial."""
+        if len(self.line.fields) != 1 or self.line.fields[0][1] not in ("yes", "no"):
+            return frozenset()
+        key = self.line.fields[0][0].removeprefix(self.line.parent)
+        denies = marks(self.language, "negation").search(key)
+        return frozenset() if denies else telling_stems(cues_of(key, self.language))
 
     @cached_property
     def cells(self) -> list[Cell]:

@@ -35,16 +35,17 @@ def _lexicon(language: Language) -> tuple[re.Pattern[str], dict[str, list[tuple[
 
 
 @cache
-def _tones(language: Language) -> re.Pattern[str]:
+def _tones(language: Language) -> tuple[re.Pattern[str], dict[str, str]]:
+    """One pattern for all of them is several times faster than one for each."""
     words = vocabulary(language)
-    lists = {tone: words.any("stance", f"tones.{tone}") for tone in TONES}
-    return re.compile("|".join(f"(?P<{tone}>{pattern})" for tone, pattern in lists.items()))
+    tones = {word: tone for tone in TONES for word in words.words("stance", f"tones.{tone}")}
+    return re.compile(alternation([*tones, *words.words("stance", "toneless")])), tones
 
 
 def stance_of(text: str, language: Language) -> Stance:
     text = text.lower()
-    pattern, sides = _lexicon(language)
+    (opposites, sides), (toned, tones) = _lexicon(language), _tones(language)
     return Stance(
-        frozenset(found.lastgroup or "" for found in _tones(language).finditer(text)),
-        frozenset(side for word in pattern.findall(text) for side in sides[word]),
+        frozenset(tones[word] for word in toned.findall(text) if word in tones),
+        frozenset(side for word in opposites.findall(text) for side in sides[word]),
     )

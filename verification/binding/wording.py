@@ -6,7 +6,7 @@ from verification.findings import Evidence, Origin
 from verification.text.languages import Language
 from verification.values import Edit
 
-_CLEAR_LEAD = 0.5
+_SOME_LEAD, _TELLING = 0.5, 0.5
 
 
 def evidence_of(link: Link, language: Language) -> Evidence:
@@ -16,8 +16,9 @@ def evidence_of(link: Link, language: Language) -> Evidence:
 
 
 def edit_for(record: ValueRecord) -> Edit | None:
+    """None where two sources fit about as well."""
     said, right = record.statement.value, record.rival and record.rival.comparison.right
-    return said.restate(right) if said and right else None
+    return said.restate(right) if said and right and record.lead >= _SOME_LEAD else None
 
 
 def offered(record: ClaimRecord, language: Language) -> tuple[Edit | None, Evidence] | None:
@@ -25,6 +26,5 @@ def offered(record: ClaimRecord, language: Language) -> tuple[Edit | None, Evide
     worst = worst_value(record)
     if worst is None or worst.rival is None or worst.standing not in (Standing.CONFLICT, Standing.SWAPPED):
         return None
-    close = (runner_up := worst.runner_up) is not None and worst.rival.fit - runner_up.fit < _CLEAR_LEAD
-    computed = worst.coincidence < 1 or worst.statement.clause.has("result") or close
+    computed = worst.coincidence < _TELLING or worst.statement.clause.has("result")
     return None if computed else edit_for(worst), evidence_of(worst.rival, language)

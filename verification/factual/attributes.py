@@ -15,6 +15,7 @@ from verification.parsing.cues import CONCEPTS, Bag, Cue, cues_of, share_held
 from verification.parsing.statements import Statement, implied_concepts
 from verification.text.normalise import fold
 from verification.values import Quantity
+from verification.values.units import OCCASION
 from verification.values.vocabulary import vocabulary
 
 _NAMED, _HINTED = 0.74, 0.45  # Shares of the attribute's words.
@@ -77,12 +78,12 @@ def _bind_name(
     telling = [cue for cue in name if not cue.concepts & _PERIODS or not getattr(statement.value, "per", ())]
     if any(statement.bag.rules_out(cue) for cue in telling):
         return UNBOUND
-    in_subject = Bag(cues_of(fold(subject.anchor.normal), group[0].language))
-    name = [cue._replace(light=True) if in_subject.holds(cue) == 1 or cue not in telling else cue for cue in name]
-    if statement.value:  # Any interval is a frequency, so that word alone says nothing of which.
-        implied = Bag((), implied_concepts(statement.value))
-        name = [cue._replace(light=True) if implied.holds(cue) == 1 else cue for cue in name]
-    name = [cue._replace(light=True) if cue.concepts == {"usual"} or _is_a_unit(cue, group[0]) else cue for cue in name]
+    name = [
+        cue._replace(light=True)
+        if cue not in telling or _goes_without_saying(cue, statement, subject, group[0])
+        else cue
+        for cue in name
+    ]
     bags = [(statement.bag, 1.0), (scene.around, _AROUND), (_suggested(statement), _SUGGESTED)]
     own = share_held(name, *bags)
     unasked = [cue for cue in stray if query.holds(cue) < 1]
@@ -127,8 +128,7 @@ def _is_another_attribute(scene: Scene, name: Sequence[Cue], stray: list[Cue]) -
     clause = statement.clause
     if _has_a_substitute(clause, name, stray):
         return True
-    rates = getattr(statement.value, "per", ())  # Few things are measured in mg/L.
-    if _weight(stray) < 1 or any(unit.dimension in ("mass", "volume") for unit in rates):
+    if _weight(stray) < 1 or _has_a_telling_unit(statement):
         return False
     marks = marks_out(name, statement)
     said = (cue for cue in clause.cues if not _is_an_occasion(cue, clause, name))
@@ -145,6 +145,15 @@ def _is_another_attribute(scene: Scene, name: Sequence[Cue], stray: list[Cue]) -
     return _weight(marks) <= 1 and _weight(stray) >= _MANY_WORDS and bool(asked_too)
 
 
+def _has_a_telling_unit(statement: Statement) -> bool:
+    """Few things are measured in mg/L, or in requests a second."""
+    value = statement.value
+    if not isinstance(value, Quantity):
+        return False
+    counts = value.unit.is_count and value.unit is not OCCASION
+    return any(counts or unit.dimension in ("mass", "volume") for unit in value.per)
+
+
 def _has_a_substitute(clause: Clause, name: Sequence[Cue], stray: list[Cue]) -> bool:
     """美股佣金 is not 港股佣金, nor an "incoming wire fee" an "outgoing wire fee"."""
     lacking = {b.stem for a, b in pairwise(name) if not a.light and not a.concepts and clause.bag.holds(a) < 1}
@@ -154,8 +163,12 @@ def _has_a_substitute(clause: Clause, name: Sequence[Cue], stray: list[Cue]) -> 
     )
 
 
-def _is_a_unit(cue: Cue, member: Known) -> bool:
-    """The "hours" of "weekly hours", which the value says by itself."""
+def _goes_without_saying(cue: Cue, statement: Statement, subject: Subject, member: Known) -> bool:
+    """A word of an attribute that the subject or the value says by itself, as 44 hours does that of "weekly hours"."""
+    if cue.concepts == {"usual"} or Bag(cues_of(fold(subject.anchor.normal), member.language)).holds(cue) == 1:
+        return True
+    if statement.value and Bag((), implied_concepts(statement.value)).holds(cue) == 1:
+        return True
     return isinstance(member.value, Quantity) and cue.stem in member.value.unit.names(member.language)
 
 

@@ -155,7 +155,7 @@ def _strange_codes(scene: Scene) -> list[Span]:
         if not assigned:
             spans.append(span)
     elsewhere = (part.has("response") for part in (clause, *(statement.before[:1] if len(clause.words) < 4 else ())))
-    cut = min((mark.start() for mark in elsewhere if mark), default=None)
+    cut = min((mark.start() for mark in elsewhere if mark and not _in_code(Span(*mark.span()), source)), default=None)
     return [span for span in spans if cut is None or (span.end < cut and "parameter" in clause.bag.concepts)]
 
 

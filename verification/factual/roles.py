@@ -85,10 +85,16 @@ def _is_a_condition(scene: Scene, member: Known) -> bool:
     conditions = (m.condition for s in scene.subjects for group in s.groups for m in group if m.condition)
     wanted = [value for condition in conditions for value in condition.values]
     is_age = isinstance(said, Quantity) and scene.statement.clause.has("age") and "age" not in member.bag.concepts
+    if said and scene.echoes_query and member.condition and _words_after(scene) & member.condition.bag.stems:
+        return True  # "With eight years of service".
     bounded = getattr(said, "bound", "") or scene.echoes_query
     return bool(is_age and said and said.kind == "duration" and said.text.endswith(("岁", "year", "years"))) or any(
         said and bounded and said.relation(value).agrees for value in wanted
     )
+
+
+def _words_after(scene: Scene) -> set[str]:
+    return {cue.stem for cue in scene.statement.clause.words if cue.span.start >= scene.statement.span.end}
 
 
 def _is_weighed(scene: Scene) -> bool:

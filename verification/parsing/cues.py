@@ -21,7 +21,7 @@ _RIVALS = {c: frozenset(rival for row in _ROWS if c in row for rival in row) - {
 _GENERIC = frozenset(CONCEPTS["generic"])
 _RUN = re.compile(r"([一-鿿]+)|[^\W_一-鿿]+(?:'[a-z]{1,2}\b)?")
 _NONE: frozenset[str] = frozenset()
-_SHORTEST_COMPOUND_PART = 4
+_SHORTEST_COMPOUND_PART, _LONG_ROOT = 4, 9
 _LIGHT, _SINGLE_CHARACTER, _SHARED_CHARACTERS = 0.35, 0.5, 0.7
 
 
@@ -64,7 +64,10 @@ class Bag:
             return (
                 shared_characters / len(cue.stem) * (1.0 if shared_characters == len(cue.stem) else _SHARED_CHARACTERS)
             )
-        return 0.0
+        # The stemmer leaves "underwriter" and "underwritten" apart.
+        return float(
+            len(cue.stem) >= _LONG_ROOT and any(known[:_LONG_ROOT] == cue.stem[:_LONG_ROOT] for known in self.stems)
+        )
 
     def rules_out(self, cue: Cue) -> bool:
         """It holds a rival of the cue, as "child" is of "adult", and not the cue itself."""
@@ -77,6 +80,10 @@ class Bag:
         """Each holds a concept that the other lacks, and those two are rivals."""
         theirs = other.concepts - self.concepts
         return any(not theirs.isdisjoint(_RIVALS.get(concept, ())) for concept in self.concepts - other.concepts)
+
+
+def telling_stems(cues: Iterable[Cue]) -> frozenset[str]:
+    return frozenset(cue.stem for cue in cues if not cue.light)
 
 
 def has_rivals(cue: Cue) -> bool:
