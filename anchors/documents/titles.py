@@ -21,6 +21,7 @@ _SHORT_TITLE = re.compile(
 _INSTRUMENT = re.compile(r"(?i)(?:regulation|directive) \(E[UC]\) (?:No )?\d+/\d+|\d+ CFR(?= Parts?\b)")
 _MEDICINE = re.compile(r"([A-Z][A-Za-z-]{2,}(?: [A-Z]+)?) ?[®™]? ?\(([a-z][a-z -]+)\)")
 _NAME_OF_DRUG = re.compile(r"(通用名称?|商品名称?|英文名称?)\s*[:：]\s*([一-鿿]+|[A-Za-z]+)")
+_LEAFLET_NOTICE = re.compile(r"(?<=说明书) ?请仔细阅读.*")  # Printed under every title, often as large.
 _ABBREVIATION = re.compile(r"\b[A-Z]{4,8}\b")
 
 
@@ -36,7 +37,8 @@ def names_of(blocks: Sequence[Block], file_name: str) -> tuple[str, list[str]]:
         title, aliases = f"{medicine[1]} prescribing information", [f"{medicine[2]} prescribing information"]
     elif (short := _SHORT_TITLE.search(start)) and not any(block.level == 1 for block in front[:1]):
         title = short[1]
-    title = re.sub(r"(?<=[一-鿿]) (?=[一-鿿])", "", _VERSION_IN_NAME.sub("", title or "")) or stem_of(file_name)
+    title = _LEAFLET_NOTICE.sub("", _VERSION_IN_NAME.sub("", title or ""))
+    title = re.sub(r"(?<=[一-鿿]) (?=[一-鿿])", "", title) or stem_of(file_name)
     if title.startswith("《") and title.endswith("》") and title.count("《") == 1:
         title = title[1:-1]
     aliases += [*_drug_names(blocks[: 2 * _FRONT]), *([] if title.isupper() else _ABBREVIATION.findall(title)[:1])]

@@ -61,7 +61,6 @@ def test_a_right_citation_is_supported_however_it_is_written(cite, answer):
         (f'Article 2 of the Harbour Data Act says: "{NOTICE.replace("48", "72")}"', "wrong_value", "72", "48"),
         (f'Article 2 of the Harbour Data Act says: "{NOTICE.replace("shall", "may")}"', "wrong_force", "may", "shall"),
         ("Article 14 of the Harbour Data Act sets the fines.", "no_such_article", "Article 14", None),
-        ("根据《青岚平片说明书》，本品有效期为24个月。", "wrong_value", "24", "36"),
     ],
 )
 def test_each_fault_is_proven_and_told_apart(cite, answer, kind, marked, correction):
@@ -132,3 +131,40 @@ def test_where_the_context_sides_with_the_answer_a_person_decides(cite):
     wrong = FILING.replace("三十", "六十")
     result = cite(f"{LAW}第二条规定：“{wrong}”", context=[wrong])
     assert (found(result)[0][0], result["suggested_response"]) == ("sources_disagree", None)
+
+
+@pytest.mark.parametrize(
+    ("answer", "kind", "marked"),
+    [
+        ("根据《青岚平片说明书》，本品有效期为24个月。", "wrong_value", "24"),
+        ("青岚平片成人每次服用50毫克。", "wrong_value", "50"),
+        ("根据《青岚平片说明书》，孕妇可以服用。", "wrong_polarity", "孕妇可以服用"),
+        ("根据《青岚平片说明书》，哺乳期妇女慎用。", "wrong_polarity", "哺乳期妇女慎用"),
+        ("Under Article 2 of the Harbour Data Act, a breach has to be reported in 72 hours.", "wrong_value", "72"),
+        (
+            f"根据{LAW}第五条，学校应当每年组织学生参加音乐和美术比赛。",
+            "misquoted",
+            "学校应当每年组织学生参加音乐和美术比赛",
+        ),
+    ],
+)
+def test_a_claim_in_other_words_is_flagged_and_not_rewritten(cite, answer, kind, marked):
+    result = cite(answer)
+    assert [(kind_found, text.strip("，。")) for kind_found, text, _ in found(result)] == [(kind, marked)]
+    assert result["action"] != "correct"
+
+
+def test_advice_drawn_from_an_article_is_no_fault(cite):
+    assert found(cite(f"根据{LAW}第五条，您可以先拍照留存，再找对方商量，谈不拢就起诉。")) == []
+
+
+def test_a_condition_cut_from_a_sentence_is_partial(cite):
+    result = cite(f"{LAW}第五条规定，船舶靠泊时损坏码头设施，船舶所有人应当承担赔偿责任。")
+    assert result["verdict"] == "partial" and "造成经营人损失的" in result["findings"][0]["message"]
+
+
+def test_a_sources_own_cross_references_and_logic_are_not_the_answers(shelve, cite):
+    article = "在本市从事货运，依照《云溪县运输条例》第九条办理，适用本细则；在本市从事客运，不适用本细则。"
+    shelve({"rules.md": f"# 青岚市货运细则\n\n第一条 {article}\n\n第二条 货车应当按照核定的吨位装载。"})
+    assert cite(f"《青岚市货运细则》\n第一条 {article}")["findings"] == []
+    assert found(cite(f"“{article}”（《青岚市货运细则》第二条）")) == [("misnumbered", "第二条", "第一条")]

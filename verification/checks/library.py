@@ -3,21 +3,23 @@ from collections.abc import Iterator
 from verification.checks.base import Check
 from verification.citations.consulting import Consultation
 from verification.citations.content import Content
-from verification.citations.quotations import Manner
+from verification.citations.gist import Gist
 from verification.citations.reports import Reporter
 from verification.citations.retrieval import in_library, relevant
 from verification.citations.scopes import Scope, scopes
 from verification.citations.skeleton import symbols_of
 from verification.citations.trust import weighed
 from verification.citations.wording import NEARLY, lay_against
-from verification.findings import Finding, Outcome, Verdict
+from verification.findings import Finding, Outcome
 from verification.inquiry import Inquiry
 from verification.knowledge.library import Work
 from verification.text.spans import Span, touching
 
 _SHORTEST_TO_SEARCH, _SHORTEST_TO_FLAG = 12, 16  # Symbols. Fewer turn up in some document by chance.
 _MOST_ESTIMATES = 6  # Each takes a model pass. Later claims stay unverified.
-_SURE = 0.7
+_SHORTEST_TO_MATCH = 4
+_NEW_WORDS = 0.2
+_CONSULTED = 3  # Sections.
 
 
 class LibraryCheck(Check):
@@ -45,22 +47,32 @@ def _in_work(report: Reporter, scope: Scope, work: Work, estimates: Iterator[int
     inquiry, text = report.inquiry, report.inquiry.response.normal
     if not (articles := relevant(scope.span.of(text), work, inquiry)):
         return
-    consultation, wording = Consultation(report, scope, work, articles), lay_against(text, scope.span, articles)
-    content = Content(report, work, named=bool(scope.manner))
-    if errors := consultation.exactly() or (content.of_paraphrase(wording) if wording.share >= NEARLY else []):
-        yield from errors
-    elif wording.exact and wording.size >= 4:
+    # Of a whole law, the few articles that were found cannot show that it lacks a rule.
+    is_law = work.whole and not inquiry.knowledge.catalogue.has_subject(work)
+    attributed = bool(scope.manner) and not is_law
+    consultation = Consultation(report, scope, work, articles[:_CONSULTED])
+    gist = Gist(report, scope.span, work, articles, attributed)
+    wording, content = lay_against(text, scope.span, consultation.articles), Content(report, work, bool(scope.manner))
+    if wording.exact and wording.size >= _SHORTEST_TO_MATCH:
         yield from content.borne_out(scope.span, wording)
-    elif (scope.manner or not inquiry.answer.context) and next(estimates, None) is not None:
-        # "Under the Act, you may…" draws a conclusion, which no article need spell out.
-        is_law = bool(work.whole and not inquiry.knowledge.catalogue.has_subject(work))
-        must_hold = scope.manner is Manner.RECITED or (scope.manner and not is_law)
-        yield from (o for o in consultation.by_estimate() if not isinstance(o, Finding) or must_hold or _is_denial(o))
+    elif errors := consultation.exactly() or (wording.share >= NEARLY and content.of_paraphrase(wording)):
+        yield from errors
+    elif settled := gist.conflict() or gist.support():
+        yield settled
+    elif not is_law and (scope.manner or not inquiry.answer.context) and next(estimates, None) is not None:
+        yield from _estimated(consultation, gist)
 
 
-def _is_denial(finding: Finding) -> bool:
-    """Of an uncited claim, that a work does not mention it proves nothing."""
-    return finding.verdict is Verdict.CONTRADICTED and finding.probability >= _SURE
+def _estimated(consultation: Consultation, gist: Gist) -> Iterator[Outcome]:
+    """Of an uncited claim, that a work does not mention it proves nothing. Nor does a model's doubt alone."""
+    if invented := gist.invented():
+        yield invented
+        return
+    for outcome in consultation.by_estimate():
+        if not isinstance(outcome, Finding):
+            yield from [] if gist.is_doubtful else [outcome]
+        elif gist.attributed and (gist.foreign_share >= _NEW_WORDS or gist.translated):
+            yield outcome
 
 
 def _anywhere(report: Reporter, span: Span) -> Iterator[Outcome]:

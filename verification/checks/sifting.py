@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from hashlib import blake2b
 from typing import Any
 
+from verification.citations.trust import is_source_itself
 from verification.findings import Finding
 from verification.inquiry import Inquiry
 from verification.knowledge.rules import Rule, RuleKind, Status
@@ -14,6 +15,8 @@ def sift(inquiry: Inquiry) -> tuple[str, ...]:
     fired: list[Rule] = []
     kept = []
     for outcome in inquiry.outcomes:
+        if isinstance(outcome, Finding) and is_source_itself(outcome, inquiry):
+            continue
         makers = _makers(inquiry, outcome) if isinstance(outcome, Finding) else []
         exceptions = list(_exceptions(inquiry, outcome)) if isinstance(outcome, Finding) else []
         fired += makers + exceptions

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from rapidfuzz.distance import Prefix
+
 from verification.citations.books import Article
 from verification.citations.skeleton import symbols_of
 from verification.citations.vocabulary import words
@@ -12,6 +14,7 @@ from verification.citations.wording import Difference, Piece
 from verification.findings import Kind
 from verification.text.languages import every_word
 from verification.text.spans import Span
+from verification.text.words import words as split_words
 from verification.values import Quantity, Value
 from verification.values.numerals import HAN_NUMERAL
 
@@ -92,7 +95,8 @@ def _other_words(text: str, difference: Difference) -> Alteration | None:
     source = difference.article.text
     said, written = difference.said.of(text), difference.written.of(source.normal)
     if max(len(symbols_of(said)), len(symbols_of(written))) <= _LONGEST_SWAP:
-        for pattern, kind in ((_force_words(), Kind.WRONG_FORCE), (_NUMERAL, Kind.WRONG_VALUE), *_opposites()):
+        swaps = ((pair, Kind.WRONG_POLARITY) for pair in opposites())
+        for pattern, kind in ((_force_words(), Kind.WRONG_FORCE), (_NUMERAL, Kind.WRONG_VALUE), *swaps):
             mine, theirs = (
                 _word_at(pattern, text, difference.said),
                 _word_at(pattern, source.normal, difference.written),
@@ -111,9 +115,9 @@ def _other_words(text: str, difference: Difference) -> Alteration | None:
 
 
 @cache
-def _opposites() -> list[tuple[re.Pattern[str], Kind]]:
+def opposites() -> list[re.Pattern[str]]:
     pairs = ("|".join(rf"\b{w}\b" if w.isascii() else w for w in pair) for pair in every_word("citations", "opposites"))
-    return [(re.compile(pair, re.IGNORECASE), Kind.WRONG_POLARITY) for pair in pairs]
+    return [re.compile(pair, re.IGNORECASE) for pair in pairs]
 
 
 def _one_sided(said: str, written: str) -> Kind | None:
@@ -133,10 +137,11 @@ def _widened(kind: Kind, text: str, difference: Difference) -> Alteration:
     """With the word that follows, so that there is something to mark where a word was left out."""
     source = difference.article.text
     said, written = difference.said, difference.written
-    following = re.compile(r" ?(?:[一-鿿]{1,2}|[A-Za-z]+)|")
-    mine, theirs = following.match(text, said.end), following.match(source.normal, written.end)
-    assert mine and theirs  # The pattern also matches nothing.
-    return Alteration(kind, Span(said.start, mine.end()), source.quote(Span(written.start, theirs.end())), difference)
+    shared = text[said.end : said.end + _AROUND]
+    shared = shared[: Prefix.similarity(shared, source.normal[written.end : written.end + _AROUND])]
+    reach = next((word.span.end for word in split_words(shared) if word.span.end > 1), len(shared))
+    right = source.quote(Span(written.start, written.end + reach))
+    return Alteration(kind, Span(said.start, said.end + reach), right, difference)
 
 
 def _content(text: str) -> str:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from verification.citations.books import Article, Book, open_book
 from verification.citations.locators import Locator
+from verification.citations.quotations import Manner
 from verification.citations.reading import Citation
 from verification.citations.skeleton import symbols_of
 from verification.citations.sources import Source
@@ -52,10 +53,10 @@ class Cited:
 
     def recites(self, text: str, other: Citation) -> bool:
         """Whether a later citation is only this article's own cross-reference, repeated with no quotation marks."""
-        said = self.citation.words
-        if not (said and said.rest and other.span.start <= said.rest.end):
+        said, end = self.citation.words, self.citation.span.end
+        if (said and said.manner is Manner.QUOTED) or "\n\n" in text[end : other.span.start].strip():
             return False
-        around = symbols_of(text[max(said.span.start, other.span.start - 3) : other.span.end + 2])
+        around = symbols_of(text[max(end, other.span.start - 2) : other.span.end + 2])
         return any(around in article.skeleton.symbols for article in self.articles)
 
     def in_other_versions(self) -> list[Cited]:

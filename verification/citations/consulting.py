@@ -5,8 +5,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from verification.answer import Answer
-from verification.binding.records import Standing
-from verification.binding.wording import offered
 from verification.checks.context import ContextCheck
 from verification.checks.grounding import GroundingCheck
 from verification.checks.safety import as_written
@@ -14,7 +12,7 @@ from verification.citations.books import Article
 from verification.citations.reports import Reporter, evidence
 from verification.citations.scopes import Scope
 from verification.citations.wording import lay_against
-from verification.findings import Evidence, Finding, Kind, Outcome, Support, Verdict
+from verification.findings import Evidence, Finding, Outcome, Support, Verdict
 from verification.inquiry import Inquiry
 from verification.knowledge.base import Knowledge
 from verification.knowledge.library import Work
@@ -23,7 +21,6 @@ from verification.text.spans import Span
 from verification.values import Edit
 
 _LONGEST_SECTION = 20_000
-_SAME_SUBJECT = 0.5
 _SUPPORTED = 0.3  # The most doubt with which a claim counts as borne out.
 
 
@@ -46,18 +43,7 @@ class Consultation:
 
     def exactly(self) -> list[Finding]:
         """A figure, a "not" or a modal word that differs from the line which the claim restates."""
-        found = list(ContextCheck().run(self._inner)) or list(self._other_figures())
-        return [self._dressed(finding) for finding in found]
-
-    def _other_figures(self) -> Iterator[Finding]:
-        """Short of proof: the sections give another value for nearly the same words."""
-        for record in self._inner.bindings.values():
-            wrong = [v for v in record.values if v.standing in (Standing.CONFLICT, Standing.SWAPPED) and v.rival]
-            close = [v for v in wrong if v.rival and v.rival.cover >= _SAME_SUBJECT]
-            if close and (offer := offered(replace(record, values=tuple(close)), self._inner.language)):
-                edit, shown = offer
-                span, right = edit or (close[0].statement.span, None)
-                yield self.report.error(span, Kind.WRONG_VALUE, "", shown, proven=False, correction=right)
+        return [self._dressed(finding) for finding in ContextCheck().run(self._inner)]
 
     def by_estimate(self) -> Iterator[Outcome]:
         for outcome in GroundingCheck().run(self._inner):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from verification.checks.safety import as_written, is_safe
 from verification.citations.alterations import Alteration, alterations
 from verification.citations.books import Article
-from verification.citations.provisos import omitted_proviso
+from verification.citations.provisos import omitted_condition, omitted_proviso
 from verification.citations.reports import Reporter, evidence
 from verification.citations.vocabulary import words
 from verification.citations.wording import NEARLY, Piece, Wording
@@ -102,10 +102,11 @@ class Content:
         is_exact = wording.share >= NEARLY
         shown = evidence(self.work, article, used, wording.share)
         yield Support(report.check, span, (shown,), is_exact, 0 if is_exact else 0.1)
-        proviso = used and omitted_proviso(article, used, report.grams)
+        proviso = used and wording.size >= _SHORTEST_SENTENCE * 2 and omitted_proviso(article, used, report.grams)
+        key, proviso = ("proviso_omitted", proviso) if proviso else ("condition_omitted", omitted_condition(wording))
         if proviso and not words("hedges").search(self.text, max(0, span.start - 100), span.end + 200):
             quote = article.text.quote(proviso)
-            message = report.say("proviso_omitted", place=report.place(self.work, article), proviso=quote)
+            message = report.say(key, place=report.place(self.work, article), proviso=quote)
             shown = replace(evidence(self.work, article, proviso), quote=quote)
             said = wording.pieces[-1].span
             yield report.error(said, Kind.PROVISO_OMITTED, message, shown, verdict=Verdict.PARTIAL, probability=0.3)

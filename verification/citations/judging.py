@@ -6,13 +6,15 @@ from itertools import islice, takewhile
 from verification.citations.books import Article
 from verification.citations.cited import Cited
 from verification.citations.content import Content
-from verification.citations.meaning import bears_out, denies
+from verification.citations.gist import Gist
+from verification.citations.meaning import bears_out, closeness, denies
 from verification.citations.numbering import Numbering
 from verification.citations.provisos import share_in
 from verification.citations.quotations import Attribution, Manner
 from verification.citations.reports import Reporter, evidence
 from verification.citations.retrieval import in_library, in_work
 from verification.citations.skeleton import grams_of, symbols_of
+from verification.citations.vocabulary import words
 from verification.citations.wording import NEARLY, Wording, lay_against
 from verification.findings import Finding, Kind, Outcome, Support, Verdict
 from verification.grounding.keys import is_chinese
@@ -22,6 +24,7 @@ _MOSTLY_HELD, _PARAPHRASED, _UNRELATED = 0.6, 0.55, 0.25
 _SHORTEST_RECITAL = 15  # Symbols.
 _BARE_REFERENCE = 8  # A sentence with no more than this beside its citation claims only that the article exists.
 _MOST_ARTICLES = 60
+_OTHER_TOPIC, _OTHER_TOPIC_IN_TRANSLATION = 0.5, 0.45  # Cosines.
 
 
 def judge(report: Reporter, cited: Cited) -> Iterator[Outcome]:
@@ -63,24 +66,41 @@ def _words(
         if errors and own.share < _MOSTLY_HELD and any(error.kind is Kind.MISQUOTED for error in errors):
             errors = [_not_held(report, cited, said, article)]
     else:
-        errors = content.of_paraphrase(own)
+        errors = content.of_paraphrase(own) or _in_gist(report, cited, said, own, articles)
     whole = Span(min(citation.span.start, said.span.start), max(citation.span.end, said.span.end))
     if errors:
         yield from errors
     elif not translated and (said.manner is Manner.QUOTED or _is_paraphrase(report, own, articles)):
         yield from content.borne_out(whole, own)
         yield from _recital(content, said, articles) if own.share >= NEARLY else ()
-    elif (
-        own.share < _UNRELATED
-        and said.manner is not Manner.APPLIED
-        and own.size >= (6 if translated else _SHORTEST_RECITAL)
-    ):
-        if denies(inquiry, statement, articles, translated=translated):
-            yield content.not_held(said.span, article, proven=False)
-        elif bears_out(inquiry, statement, articles):
-            yield Support(report.check, whole, (evidence(cited.work, article),), proven=False, doubt=0.15)
+    elif own.share < _UNRELATED and (wrong := _unrelated(report, cited, said, own, translated=translated)):
+        yield wrong
     elif (translated or own.share >= _UNRELATED) and bears_out(inquiry, statement, articles):
         yield Support(report.check, whole, (evidence(cited.work, article, own.source, own.share),), False, 0.15)
+
+
+def _in_gist(report: Reporter, cited: Cited, said: Attribution, own: Wording, articles: list[Article]) -> list[Finding]:
+    if own.exact or not cited.citation.alone:
+        return []
+    gist = Gist(report, said.span, cited.work, articles, attributed=said.manner is not Manner.APPLIED)
+    return [finding] if (finding := gist.conflict()) else []
+
+
+def _unrelated(report: Reporter, cited: Cited, said: Attribution, own: Wording, *, translated: bool) -> Finding | None:
+    """Words with next to nothing of the article's. Advice to the user may be such, and follow from it all the same."""
+    inquiry, article = report.inquiry, own.main.article
+    statement, applied = said.span.of(inquiry.response.normal), said.manner is Manner.APPLIED
+    if own.size < (6 if translated else _SHORTEST_RECITAL) or (applied and not cited.citation.alone):
+        return None
+    if elsewhere := _in_other_work(report, cited, said, article):
+        return elsewhere
+    if applied and (words("applying").search(statement) or len(cited.articles) != 1):
+        return None
+    articles = cited.articles[:_MOST_ARTICLES] or [article]
+    is_far = closeness(inquiry, statement, articles) < (_OTHER_TOPIC_IN_TRANSLATION if translated else _OTHER_TOPIC)
+    if is_far or (not applied and not translated and denies(inquiry, statement, articles)):
+        return Content(report, cited.work).not_held(said.span, article, proven=False)
+    return None
 
 
 def _is_paraphrase(report: Reporter, own: Wording, articles: list[Article]) -> bool:
@@ -108,13 +128,19 @@ def _recital(content: Content, said: Attribution, articles: list[Article]) -> It
 
 
 def _not_held(report: Reporter, cited: Cited, said: Attribution, article: Article) -> Finding:
-    """Say whose words they are, if another work has them."""
+    content = Content(report, cited.work, cited.citation.named)
+    return _in_other_work(report, cited, said, article) or content.not_held(said.span, article)
+
+
+def _in_other_work(report: Reporter, cited: Cited, said: Attribution, article: Article) -> Finding | None:
     text = report.inquiry.response.normal
     for work, other in islice(in_library(said.span.of(text), report.inquiry), 1):
         theirs = lay_against(text, said.span, [other])
         if theirs.share >= NEARLY and work.title != cited.work.title:
             message = report.say("other_work", place=report.place(cited.work, article), other=report.place(work, other))
             shown = (evidence(work, other, theirs.source, theirs.share), evidence(cited.work, article, score=0))
-            options = {"verdict": Verdict.UNSUPPORTED, "proven": cited.citation.named}
-            return report.error(cited.citation.span, Kind.MISQUOTED, message, *shown, **options)
-    return Content(report, cited.work, cited.citation.named).not_held(said.span, article)
+            proven = cited.citation.named and said.manner is not Manner.APPLIED
+            return report.error(
+                cited.citation.span, Kind.MISQUOTED, message, *shown, verdict=Verdict.UNSUPPORTED, proven=proven
+            )
+    return None

@@ -8,7 +8,6 @@ from verification.inquiry import Inquiry
 
 # Log odds that the statement is not borne out.
 _BORNE_OUT, _DENIED = -1.5, 0.0
-_FAR_IN_MEANING = 0.45
 _LONGEST_STATEMENT = 400
 
 
@@ -22,11 +21,13 @@ def bears_out(inquiry: Inquiry, statement: str, articles: Sequence[Article]) -> 
     return len(statement) <= _LONGEST_STATEMENT and _doubt(inquiry, statement, articles) < _BORNE_OUT
 
 
-def denies(inquiry: Inquiry, statement: str, articles: Sequence[Article], *, translated: bool) -> bool:
-    """A translation shares no words with its source, so its meaning must be far from every sentence too."""
-    if translated:
-        sentences = excerpt(statement, articles, inquiry.tools.models).split("\n")
-        vectors = inquiry.tools.models.embedder.embed([statement, *sentences])
-        if (vectors[1:] @ vectors[0]).max() > _FAR_IN_MEANING:
-            return False
+def closeness(inquiry: Inquiry, statement: str, articles: Sequence[Article]) -> float:
+    """The cosine between the statement and the nearest of the articles' sentences."""
+    inquiry.tools.check_deadline()
+    sentences = excerpt(statement, articles, inquiry.tools.models).split("\n")
+    vectors = inquiry.tools.models.embedder.embed([statement, *sentences])
+    return float((vectors[1:] @ vectors[0]).max())
+
+
+def denies(inquiry: Inquiry, statement: str, articles: Sequence[Article]) -> bool:
     return _doubt(inquiry, statement, articles) > _DENIED

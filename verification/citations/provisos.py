@@ -7,11 +7,13 @@ import numpy as np
 from verification.citations.books import Article
 from verification.citations.skeleton import grams_of, symbols_of
 from verification.citations.vocabulary import words
+from verification.citations.wording import Wording
 from verification.text.sentences import clauses
 from verification.text.spans import Span
 
 _MENTIONED = 0.45
 _ESTABLISHED = 0.4
+_SHORTEST_CONDITION = 6  # Symbols.
 
 
 def share_in(part: str, whole: np.ndarray) -> float:
@@ -30,8 +32,20 @@ def omitted_proviso(article: Article, used: Span, answer: np.ndarray) -> Span | 
         proviso = _proviso_in(normal, sentence, opening_only=sentence not in drawn_on)
         if proviso and share_in(proviso.of(normal), answer) < _MENTIONED:
             opens_list = proviso.of(normal).endswith(":")
-            ends = (start - 1 for start in article.paragraphs if start > proviso.end)
+            ends = (line.end for line in article.lines if line.start > proviso.end and normal[line.end - 1] in "。.")
             return Span(proviso.start, next(ends, len(normal))) if opens_list else proviso
+    return None
+
+
+def omitted_condition(wording: Wording) -> Span | None:
+    """One that was cut from the middle of a sentence, so that the rule seems to hold always."""
+    for difference in (
+        d for piece in wording.pieces if piece.article is wording.main.article for d in piece.differences
+    ):
+        cut = difference.written.of(difference.article.text.normal)
+        is_cut = difference.said.start == difference.said.end and len(symbols_of(cut)) >= _SHORTEST_CONDITION
+        if is_cut and words("condition").search(cut):
+            return difference.written
     return None
 
 

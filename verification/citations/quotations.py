@@ -36,7 +36,8 @@ _TOPIC = re.compile(
 )
 _LIST = re.compile(r"(?:\s*\n\s*(?:[-*•>]|\(?[\d一二三四五六七八九十a-z]{1,2}[.)、])[^\n]*)+")
 _BLOCK_QUOTE = re.compile(r"(?<=\n)>[^\n]*(?:\n>[^\n]*)*")
-_QUOTED_BEFORE = re.compile(r'"([^"\n]+)"[\s。.,(\[—–-]*(?:见|出自|来源:|see )?$')
+_SOURCE_FOLLOWS = re.compile(r'"[\s。.,]*(?:[(\[]|[—–-]+ ?)(?:见|出自|来源:|see )?$|"[\s。.,]*(?:见|出自|来源:|see )$')
+_AS_PRINTED = re.compile(r"条 +(?![的之规中，,])[一-鿿]")
 _ASIDE = re.compile(r"[(\[—][^。(\[]{0,8}$")
 
 
@@ -67,9 +68,11 @@ def attribution(text: Text, citation: Span, sentence: Span, room: Span) -> Attri
     said = _statement(normal, _past_caption(normal, start), room.end)
     if len(symbols_of(said.of(normal))) < _SHORTEST_STATEMENT or normal[start] in "。.;；)":
         return _preceding(normal, citation, sentence, room)
-    drawn = word_before(normal, citation.start, "citing") and ":" not in bridge["pause"]
+    # A colon, or a number followed by a space as the statute prints it, sets the article's own words apart.
+    copied = ":" in bridge["pause"] or bool(_AS_PRINTED.match(normal, citation.end - 1))
+    drawn = word_before(normal, citation.start, "citing") and not copied
     qualifies = bridge[0].endswith("的")  # 第五条规定的情形 names a thing, and says nothing of it.
-    opens = (citation.start - sentence.start < 8 or bridge["saying"]) and not qualifies
+    opens = (citation.start - sentence.start < 8 or bridge["saying"] or copied) and not qualifies
     line_end = normal.find("\n\n", said.end, room.end)
     rest = Span(said.end, room.end if line_end < 0 else line_end)
     return Attribution(said, Manner.RECITED if opens and not drawn else Manner.APPLIED, rest)
@@ -118,10 +121,21 @@ def _statement(normal: str, start: int, limit: int) -> Span:
     return first
 
 
+def quotation_before(normal: str, place: int) -> Span | None:
+    """The words in quotation marks that a source in brackets, or after a dash, follows."""
+    if not (closing := _SOURCE_FOLLOWS.search(normal, max(0, place - 16), place)):
+        return None
+    end, floor = closing.start(), max(0, closing.start() - _LONGEST_QUOTATION)
+    marks = [mark.start() for mark in re.compile('"').finditer(normal, floor, end)]
+    # Marks inside it come in pairs, and a quotation opens after a pause.
+    start = next((mark for mark in marks[::-2] if not normal[max(0, mark - 1) : mark].isalnum()), None)
+    quoted = Span((marks[-1] if start is None else start) + 1, end) if marks else None
+    return quoted if quoted and len(symbols_of(quoted.of(normal))) >= _SHORTEST_QUOTATION else None
+
+
 def _preceding(normal: str, citation: Span, sentence: Span, room: Span) -> Attribution | None:
     """A citation that ends its sentence, or stands in brackets, vouches for what came before it."""
-    quoted = _QUOTED_BEFORE.search(normal, max(room.start, citation.start - _LONGEST_QUOTATION), citation.start)
-    if quoted and len(symbols_of(quoted[1])) >= _SHORTEST_QUOTATION:
-        return Attribution(Span(*quoted.span(1)), Manner.QUOTED)
+    if (quoted := quotation_before(normal, citation.start)) and quoted.start >= room.start:
+        return Attribution(quoted, Manner.QUOTED)
     said = Span(min(max(room.start, sentence.start), citation.start), citation.start)
     return Attribution(said, Manner.APPLIED) if len(symbols_of(said.of(normal))) >= _SHORTEST_QUOTATION else None

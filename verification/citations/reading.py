@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from verification.citations.locators import Locator, find_locators
-from verification.citations.quotations import Attribution, Manner, attribution
+from verification.citations.quotations import Attribution, Manner, attribution, quotation_before
 from verification.citations.sources import Source
 from verification.citations.vocabulary import word_before, words
 from verification.knowledge.catalogue import title_key
@@ -16,6 +16,7 @@ from verification.text.spans import Span
 _DIVISION = r"第[\d一二三四五六七八九十]+[编章节]|[一-鿿]{1,5}编|总则|分则|附则"
 _TITLE_THEN_NUMBER = re.compile(
     rf"(?:[ ,，:·(*_的中之里]|'s|{_DIVISION}|(?<=[编章节]) ?[一-鿿]{{2,10}}(?=[ 第中])|规定的?|明确){{0,8}}"
+    r"|[:*_ ]*\n[\s>*_-]*"
 )
 _NUMBER_THEN_TITLE = re.compile(
     r"(?: \([^()]{1,60}\))?,? (?:(?:of|in|under|der|del) )?(?:the )?(?:PRC |Chinese |China's |EU's |EU )?[*_]?", re.I
@@ -32,6 +33,7 @@ class Citation:
     sentence: Span
     named: bool = True  # The source stands beside the number, or a word such as 该法 points to it.
     words: Attribution | None = None
+    alone: bool = True  # No other source is cited for the same words.
 
     @property
     def is_exact(self) -> bool:
@@ -46,7 +48,8 @@ def read_citations(
     asked = replace(in_query[0], span=Span(0, 0)) if len(in_query) == 1 and in_query[0].versions else None
     if not sources and not asked:
         return []
-    candidates = sorted(_candidates(text.normal, sources, sentences, asked), key=lambda citation: citation.span)
+    found = sorted(_candidates(text.normal, sources, sentences, asked), key=lambda citation: citation.span)
+    candidates = _unquoted(found, text.normal)
     citations: list[Citation] = []
     quoted_until = 0
     for index, citation in enumerate(candidates):
@@ -59,8 +62,16 @@ def read_citations(
             quoted_until = said.span.end
         elif said and citations and citation.span.start - citations[-1].span.end < 6:
             said = replace(said, manner=Manner.APPLIED)  # Words after several sources may be from any.
-        citations.append(replace(citation, words=said))
+        beside = (c for c in candidates[max(0, index - 1) : index + 2] if c is not citation)
+        alone = not any(c.sentence.overlaps(citation.sentence) for c in beside)
+        citations.append(replace(citation, words=said, alone=alone))
     return citations
+
+
+def _unquoted(candidates: Sequence[Citation], text: str) -> list[Citation]:
+    """Without those inside a quotation whose source follows it: they are that source's own cross-references."""
+    quotations = [quoted for c in candidates if c.locators and (quoted := quotation_before(text, c.span.start))]
+    return [citation for citation in candidates if not any(quoted.covers(citation.span) for quoted in quotations)]
 
 
 def _is_cited(citation: Citation, text: str) -> bool:

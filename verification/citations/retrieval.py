@@ -14,17 +14,17 @@ from verification.knowledge.catalogue import version_at
 from verification.knowledge.library import Section, Work
 from verification.models.bundle import Models
 
-_SECTIONS = 3
+_SECTIONS, _WIDER = 3, 8
 _HITS = 5
 _PASSAGE_TOKENS, _EXCERPT_TOKENS = 100, 300
 _MOST_EMBEDDED = 60
 _CLOSE_IN_WORDS, _CLOSE_IN_MEANING = 0.5, 0.45
 
 
-def in_work(statement: str, book: Book) -> list[Article]:
+def in_work(statement: str, book: Book, most: int = _SECTIONS) -> list[Article]:
     shares = book.shares(symbols_of(statement))
     best = next(iter(shares.values()), 0)
-    return [article for article, share in islice(shares.items(), _SECTIONS) if share >= best / 2]
+    return [article for article, share in islice(shares.items(), most) if share >= best * 1.5 / most]
 
 
 def relevant(statement: str, work: Work, inquiry: Inquiry) -> list[Article]:
@@ -33,10 +33,10 @@ def relevant(statement: str, work: Work, inquiry: Inquiry) -> list[Article]:
     for match in reversed(inquiry.knowledge.catalogue.subjects.find(statement)):
         text = f"{text[: match.span.start]} {text[match.span.end :]}"
     book = open_book(work, inquiry.knowledge.library)
-    by_words = in_work(text, book)
+    by_words = in_work(text, book, _WIDER)
     if by_words and share_in(text, grams_of(by_words[0].skeleton.symbols)) >= _CLOSE_IN_WORDS:
         return by_words
-    return list(dict.fromkeys((*by_words, *_by_meaning(text, work, inquiry))))
+    return list(dict.fromkeys((*by_words[:2], *_by_meaning(text, work, inquiry), *by_words)))
 
 
 def _by_meaning(statement: str, work: Work, inquiry: Inquiry) -> list[Article]:
