@@ -1,7 +1,7 @@
 """What people call each column, and which kind of table a set of columns makes."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from anchors.models import Entry, Fact, Term
 from verification.text.normalise import fold
@@ -47,7 +47,11 @@ def header_key(header: str) -> str:
     return re.sub(r"\(.*\)|[\W_]", "", fold(header).lower())
 
 
-_BY_KEY = {header_key(name): column for column, names in _OTHER_NAMES.items() for name in (column, *names.split())}
+def names_by_key(other_names: dict[str, str]) -> dict[str, str]:
+    return {header_key(name): column for column, names in other_names.items() for name in (column, *names.split())}
+
+
+_BY_KEY = names_by_key(_OTHER_NAMES)
 
 
 def column_named(header: str) -> str | None:
@@ -59,6 +63,12 @@ def model_with(columns: Collection[str | None]) -> type[Entry] | None:
     if sum(name in columns for name in REQUIRED[Fact]) >= len(REQUIRED[Fact]) - 1:
         return Fact
     return Term if "term" in columns else None
+
+
+def columns_named(cells: Sequence[str]) -> int:
+    """How many columns of terms or facts this row names, if it could be their header."""
+    named = [column_named(cell) for cell in cells]
+    return sum(map(bool, named)) if model_with(named) else 0
 
 
 def keyword(cell: str) -> str:

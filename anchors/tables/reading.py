@@ -13,8 +13,17 @@ from rapidfuzz import fuzz, process
 from anchors.decoding import decode
 from anchors.models import Entry, Rule
 from anchors.models.entry import LIST_SEPARATOR, split_list
-from anchors.problems import Problem
-from anchors.tables.columns import COLUMNS, DATES, REQUIRED, column_named, header_key, keyword, model_with
+from anchors.problems import Problem, Unreadable
+from anchors.tables.columns import (
+    COLUMNS,
+    DATES,
+    REQUIRED,
+    column_named,
+    columns_named,
+    header_key,
+    keyword,
+    model_with,
+)
 from anchors.tables.guarding import unguarded
 from anchors.tables.notation import Notation
 from anchors.tables.sheets import Row, Sheet, read_delimited, tidy
@@ -36,39 +45,44 @@ class TableFile:
     _first: dict[tuple[type[Entry], str], tuple[int, Entry]] = field(default_factory=dict)
 
     def read(self, data: bytes, suffix: str) -> None:
-        if suffix == ".xlsx":
-            sheets = read_workbook(data, self.notes)
-        else:
-            sheets = self._read_lines(data) if suffix in (".jsonl", ".ndjson") else read_delimited(data)
-        for sheet in sheets:
+        for sheet in self._read_lines(data) if suffix in (".jsonl", ".ndjson") else self._sheets(data, suffix):
             self._read_sheet(sheet, f"{self.name} [{sheet.name}]" if sheet.name else self.name)
         if not self.entries and not self.problems:
             self.notes.append(_("it has no rows"))
 
+    def _sheets(self, data: bytes, suffix: str) -> list[Sheet]:
+        is_workbook = suffix == ".xlsx"
+        sheets = read_workbook(data, columns_named, self.notes) if is_workbook else read_delimited(data, columns_named)
+        if not sheets:
+            raise Unreadable(_("no header row was found: facts need subject, attribute and value; terms need term"))
+        return sheets
+
     def _read_lines(self, data: bytes) -> list[Sheet]:
         """Rules are taken as they come; the other lines make a table for each set of keys."""
-        tables: dict[tuple[type[Entry], tuple[str, ...]], list[Row]] = defaultdict(list)
+        tables: dict[tuple[str, ...], list[Row]] = defaultdict(list)
         for number, line in enumerate(decode(data).replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
             try:
                 row = _json_object(line, parse_float=str) if line.strip() else None
                 if row and "when" in row:
                     self._add(self._rule(_json_object(line)), number)
-                elif row and (model := model_with([column_named(key) for key in row])):
-                    tables[model, tuple(row)].append((number, [_json_cell(value) for value in row.values()]))
+                elif row and columns_named(list(row)):
+                    tables[tuple(row)].append((number, [_json_cell(value) for value in row.values()]))
                 elif row is not None:
                     raise ValueError(
                         _("this is not a fact (subject, attribute, value), a term (term) or a rule (when)")
                     )
             except (ValueError, ValidationError) as error:
                 self.problems.append(Problem(self.name, _cause(error), number))
-        return [Sheet(model, keys, rows) for (model, keys), rows in tables.items()]
+        return [Sheet(keys, rows) for keys, rows in tables.items()]
 
     def _rule(self, row: dict[str, Any]) -> Rule:
         return Rule.from_record(rule_from_json({**row, "domain": self._domain(str(row.get("domain") or ""))}))
 
     def _read_sheet(self, sheet: Sheet, place: str) -> None:
-        columns = [name if (name := column_named(header)) in COLUMNS[sheet.model] else None for header in sheet.headers]
-        if faults := list(self._header_faults(sheet, columns)):
+        model = model_with([column_named(header) for header in sheet.headers])
+        assert model
+        columns = [name if (name := column_named(header)) in COLUMNS[model] else None for header in sheet.headers]
+        if faults := list(self._header_faults(model, sheet, columns)):
             self.problems += [Problem(place, fault) for fault in faults]
             return
         rows = [(number, tidied) for number, cells in sheet.rows if any(tidied := [tidy(cell) for cell in cells])]
@@ -81,12 +95,12 @@ class TableFile:
                 if sheet.separator and any(cells[width:]):
                     raise ValueError(_("it has more cells than the header; put quotation marks around the value"))
                 if row and cells[:width] != sheet.headers[:width]:
-                    self._add(self._entry(sheet.model, row, notation), number)
+                    self._add(self._entry(model, row, notation), number)
             except (ValueError, ValidationError) as error:
                 self.problems.append(Problem(place, _cause(error), number))
 
-    def _header_faults(self, sheet: Sheet, columns: list[str | None]) -> Iterator[str]:
-        absent = [name for name in COLUMNS[sheet.model] if name not in columns]
+    def _header_faults(self, model: type[Entry], sheet: Sheet, columns: list[str | None]) -> Iterator[str]:
+        absent = [name for name in COLUMNS[model] if name not in columns]
         for header, name in zip(sheet.headers, columns, strict=True):
             if name and columns.count(name) > 1:
                 yield _("column “%(header)s” is one of several for %(name)s") % {"header": header, "name": name}
@@ -95,7 +109,7 @@ class TableFile:
                     yield _("column “%(header)s” is unknown; is it %(name)s?") % {"header": header, "name": meant[0]}
                 elif (note := _("column “%(header)s” was ignored") % {"header": header}) not in self.notes:
                     self.notes.append(note)
-        for name in REQUIRED[sheet.model]:
+        for name in REQUIRED[model]:
             if name in absent:
                 yield _("the column %(name)s is missing") % {"name": name}
         if "domain" in absent and not self.default_domain:

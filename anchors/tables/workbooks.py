@@ -12,25 +12,23 @@ from django.utils.translation import gettext as _
 
 from anchors.archives import refuse_past_limits
 from anchors.problems import Unreadable
-from anchors.tables.sheets import Row, Sheet, find_table, no_table
+from anchors.tables.sheets import HeaderTest, Row, Sheet, find_table
 
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 
 
-def read_workbook(data: bytes, notes: list[str]) -> list[Sheet]:
+def read_workbook(data: bytes, named: HeaderTest, notes: list[str]) -> list[Sheet]:
     import openpyxl
 
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))
         refuse_past_limits(archive)
         book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        found = {page.title: find_table(_rows(page, archive), page.title) for page in book.worksheets}
+        found = {page.title: find_table(_rows(page, archive), named, page.title) for page in book.worksheets}
     except Unreadable:
         raise
     except Exception as error:  # A damaged file fails anywhere in the zip, XML and openpyxl layers.
         raise Unreadable(_("this workbook is damaged, encrypted or not XLSX (%(error)s)") % {"error": error}) from error
-    if not any(found.values()):
-        raise no_table()
     notes += [_("sheet “%(name)s” has no table, and was skipped") % {"name": n} for n in found if not found[n]]
     return [sheet for sheet in found.values() if sheet]
 

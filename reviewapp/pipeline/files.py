@@ -18,6 +18,7 @@ from anchors.problems import Unreadable
 from reviewapp.intake.documents import parse_json
 from reviewapp.intake.faults import describe
 from reviewapp.intake.orders import OrderReader
+from reviewapp.pipeline.case_tables import table_lines
 from reviewapp.pipeline.checking import check
 from verification.models.store import ModelUnavailable
 
@@ -29,7 +30,10 @@ _WORTH_A_PROCESS = 100  # Lines. Each process has to load the models.
 def read_lines(name: str) -> list[Line]:
     """Numbered as an editor numbers them, without the blank ones."""
     try:
-        text = decode(sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes())
+        data = sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()
+        if (suffix := Path(name).suffix.lower()) in (".csv", ".tsv", ".xlsx"):
+            return list(table_lines(data, suffix))
+        text = decode(data)
     except Unreadable as error:
         raise CommandError(f"{name}: {error}") from None
     lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")  # JSON strings may hold Unicode's other breaks.

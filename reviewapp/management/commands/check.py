@@ -12,7 +12,7 @@ from reviewapp.serving.workers import default_processes
 
 
 class Command(ProductCommand):
-    help = "Check a JSON Lines file of requests, and give one result a line, in order. Nothing is stored."
+    help = "Check requests in JSON Lines, CSV or XLSX, and give one result a line, in order. Nothing is stored."
 
     def run_from_argv(self, argv: list[str]) -> None:
         """Django has a command of the same name, which checks the settings."""
