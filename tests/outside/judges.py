@@ -20,4 +20,5 @@ def appoint(server, **fields):
     endpoint = Endpoint(url=f"{server.url}/v1", model="a-model", rate=1000, **fields)
     Endpoint.objects.all().delete()
     Announcement(noun="judge").apply(None, then=lambda _revision: endpoint.save())
+    endpoint.guard.reset()
     return endpoint
