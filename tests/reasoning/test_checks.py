@@ -19,6 +19,8 @@ WRONG = [
     ("contradictions", "", "Gift wrapping has no fee at all. A $5 gift wrapping fee is added at checkout.", None),
 ]
 RIGHT = [
+    ("", "本品有50mg和150mg两种规格。"),
+    ("", "超出的部分手续费是3元。两万元的免费额度是终身累计的。"),
     ("", "The credit limit on account 6620-1187 is $5,000."),
     ("", "订单4471-2290为86元。"),
     ("", "六个月以上不满一年的，按一年计算；不满六个月的，向劳动者支付半个月工资。"),

@@ -91,6 +91,8 @@ class CalculationReader:
     def _result(self, stated: Quantity, clause: LinkedClause, earlier: list[Quantity]) -> Calculation | None:
         if is_in_a_sum(self._answer.text, stated) or is_in_a_code(self._answer.text, stated):
             return None
+        if stated.unit.is_count and stated.amount == sum(q.span < stated.span for q in clause.quantities) > 1:
+            return None  # It counts the figures before it: 50mg和150mg两种规格.
         start = clause.sentence[0].span.start
         own = [q for q in earlier if q.span.start >= start]
         announced = self._is_announced(stated, clause, own)
