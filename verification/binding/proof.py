@@ -44,7 +44,7 @@ def proves_value(record: ValueRecord) -> bool:
 def _excuses(working: Working, closeness: float) -> bool:
     """The closer a claim is to its source, the more telling a calculation must be to account for it instead."""
     if closeness >= _VERBATIM:
-        return working.in_play > 0 and working.chance < _TELLING
+        return working.in_play > 0 and working.exact and working.chance < _TELLING
     return working.in_play > 0 or closeness < _MOST_WORDS
 
 

@@ -108,7 +108,8 @@ def _bind_name(
         )
         if _weight(unasked) >= _MANY_WORDS and _weight(marks_out(name, statement)) == 1 and statement.value:
             return Binding(Fit.LIKELY, own)
-        return Binding(Fit.EXACT if _weight((*stray, *asides)) < 1 else Fit.CLEAR, own)
+        bare = _weight((*stray, *asides)) < 1 and (own == 1 or not stray)
+        return Binding(Fit.EXACT if bare else Fit.CLEAR, own)
     if score >= _NAMED and _weight(unasked) < 1 and not qualified:
         return Binding(Fit.CLEAR, score, own < _HINTED)
     if score >= _HINTED and (own >= _HINTED or score >= _NAMED or _weight(unasked) < 1):
@@ -158,8 +159,10 @@ def _has_a_substitute(clause: Clause, name: Sequence[Cue], stray: list[Cue]) -> 
     """美股佣金 is not 港股佣金, nor an "incoming wire fee" an "outgoing wire fee"."""
     lacking = {b.stem for a, b in pairwise(name) if not a.light and not a.concepts and clause.bag.holds(a) < 1}
     return any(
-        a in stray and b.stem in lacking and b.span.start - a.span.end <= 1 and not _is_verb(a)
-        for a, b in pairwise(clause.words)
+        0 <= cue.span.start - other.span.end <= 1 and not _is_verb(other)
+        for cue in clause.words
+        if cue.stem in lacking
+        for other in stray
     )
 
 

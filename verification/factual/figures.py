@@ -69,6 +69,8 @@ def _rule(scene: Scene, subject: Subject, group: Sequence[Known], binding: Bindi
         return (
             replace(ruling, facts=tuple(disputed), kind=Kind.SOURCES_DISAGREE, message="disputed") if touched else None
         )
+    if binding.doubted:  # The same figure for another attribute is no support.
+        return _over_the_limit(ruling, choice.facts)
     if agreeing and conflicts and not choice.settled:
         return replace(ruling, kind=Kind.PROVISO_OMITTED, message="condition_left_out")
     if not conflicts or (len(conflicts) < len(compared) and not choice.settled):
@@ -109,7 +111,7 @@ def _conflict(
     if not (approved or asserts_a_fact(scene, member, binding, result)) or is_advice_within(scene, member):
         return None
     if binding.fit is Fit.FAINT:
-        if binding.doubted or not (nearness := means_the_same(scene, ruling.subject, group)):
+        if not (nearness := means_the_same(scene, ruling.subject, group)):
             return None
         binding = Binding(Fit.LIKELY, nearness, borrowed=True)
     if not settled:
