@@ -61,7 +61,7 @@ def _lines(sheet: Sheet) -> Iterator[tuple[int, str]]:
 
 
 def _case(row: dict[str, str], notation: Notation) -> dict[str, Any]:
-    case = {name: _parsed(cell) if name in _STRUCTURED else cell for name, cell in row.items()}
+    case: dict[str, Any] = {name: _parsed(cell) if name in _STRUCTURED else cell for name, cell in row.items()}
     if not isinstance(case.setdefault("context", []), list):
         case["context"] = [case["context"]]
     if "as_of" in row:
