@@ -73,7 +73,10 @@ class Install:
         for process in self.processes:
             process.terminate()
         for process in self.processes:
-            process.wait(60)
+            try:
+                process.wait(60)
+            except subprocess.TimeoutExpired:
+                kill_all(family_of(process))
             print(*(line for line in process.log.read_text().splitlines(True) if "{" in line), sep="", end="")
 
     def run(self, *arguments, **environment):

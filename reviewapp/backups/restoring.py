@@ -12,7 +12,7 @@ from reviewapp.audit.chain import record
 from reviewapp.backups.files import stored_files
 from reviewapp.backups.manifest import FILES, MANIFEST, TABLES, Manifest, Schema
 from reviewapp.backups.resealing import reseal_secrets
-from reviewapp.backups.tables import replacing_everything, tables
+from reviewapp.backups.tables import replacing_everything, resume_ids, tables
 
 _DAMAGE = BadZipFile, EOFError, KeyError, ValueError, zlib.error, msgspec.MsgspecError, SuspiciousFileOperation
 
@@ -60,6 +60,7 @@ def _load_tables(archive: ZipFile, manifest: Manifest) -> None:
             table.load(lines)
         if table.model._base_manager.count() != manifest.rows[table.name]:
             raise BadZipFile(f"{table.name} should have {manifest.rows[table.name]} rows")
+    resume_ids()
 
 
 def _store_files(archive: ZipFile, names: set[str]) -> None:

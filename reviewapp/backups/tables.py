@@ -95,14 +95,19 @@ def one_moment() -> Iterator[None]:
 
 @contextmanager
 def replacing_everything() -> Iterator[None]:
-    """A transaction that begins with empty tables. Ids that are given out later follow the ones loaded in it."""
+    """A transaction that begins with empty tables. Restarting the sequences puts them under its rollback too."""
     with transaction.atomic(), connection.cursor() as cursor:
-        for statement in connection.ops.sql_flush(no_style(), [table.name for table in tables()]):
+        for statement in connection.ops.sql_flush(no_style(), [table.name for table in tables()], reset_sequences=True):
             cursor.execute(statement)
         yield
+        cursor.execute("ANALYZE")
+
+
+def resume_ids() -> None:
+    """Ids that are given out from now on follow the ones that were loaded."""
+    with connection.cursor() as cursor:
         for statement in connection.ops.sequence_reset_sql(no_style(), [table.model for table in tables()]):
             cursor.execute(statement)
-        cursor.execute("ANALYZE")
 
 
 def _plain(value: object) -> str:
