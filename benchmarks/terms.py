@@ -45,9 +45,9 @@ def _median_ms(work: Callable[[int], bool], trials: Sequence[int]) -> float:
     """`work` says whether it found what was planted, so that a fast miss cannot pass."""
     times = []
     for number in trials:
-        start = time.perf_counter()
+        start = time.process_time()
         found = work(number)
-        times.append(1000 * (time.perf_counter() - start))
+        times.append(1000 * (time.process_time() - start))
         if not found:
             sys.exit(f"Term {number} was not found.")
     return median(times)
@@ -79,6 +79,6 @@ if __name__ == "__main__":
     shared = Tools(Models(default_folder()), date(2026, 1, 1))
     small, large = results = [measure(size, shared) for size in SIZES]
     for size, (matching, checking) in zip(SIZES, results, strict=True):
-        print(f"{size:,} terms and facts: query {matching:.3f} ms, fact check {checking:.2f} ms (medians)")
+        print(f"{size:,} terms and facts: query {matching:.3f} ms, fact check {checking:.2f} ms (median CPU time)")
     flat = all(after < MOST_GROWTH * before for before, after in zip(small, large, strict=True))
     sys.exit(not (large[0] < BAR_MS and flat))

@@ -3,8 +3,9 @@ import json
 import pytest
 
 from verification.binding.features import binding_features
-from verification.binding.wording import offered
 from verification.checks.context import ContextCheck
+from verification.scoring import placing
+from verification.scoring.estimate import Estimate
 
 STALLS = " ".join(f"Stall {number} in row {number % 7 + 1} sells fruit and takes cards." for number in range(1, 25))
 BIKES = "The Town bike has 7 gears and costs $390. The Trail bike has 21 gears and costs $740."
@@ -87,11 +88,14 @@ def test_only_a_copied_line_with_one_fix_is_safe(inquire):
     assert not any(finding.safe for finding in ContextCheck().run(with_figures))
 
 
-def test_a_loose_paraphrase_is_not_proven_but_a_fix_is_offered(inquire):
+def test_a_loose_paraphrase_is_not_proven_but_a_fix_is_offered(inquire, monkeypatch):
     inquiry = inquire("You get roughly 23 days to tidy up your plot.", RENT)
-    edit, evidence = offered(*inquiry.bindings.values(), inquiry.language)
+    [claim], [value] = inquiry.claims, inquiry.values
+    monkeypatch.setattr(placing, "wrong_words", lambda *_: value.span)  # Stands for the reader's opinion.
+    finding = placing.finding_for("grounding", Estimate(claim), 0.8, inquiry)
     assert proven(inquiry) == []
-    assert (edit.text, evidence.quote) == ("14", "A plot must be cleared within 14 days of leaving.")
+    assert (finding.correction, finding.proven, finding.safe) == ("14", False, False)
+    assert finding.evidence[0].quote == "A plot must be cleared within 14 days of leaving."
 
 
 def test_features_have_the_same_keys_for_every_claim_and_show_a_changed_stance(inquire):

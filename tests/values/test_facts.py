@@ -11,6 +11,7 @@ from verification.engine import assess
 from verification.knowledge.base import Knowledge
 from verification.knowledge.facts import FactIndex
 from verification.knowledge.records import Fact
+from verification.policy import decide, default_policy
 
 CORPUS = Path(__file__).parents[2] / "corpus" / "facts"
 KNOWLEDGE = knowledge_in(CORPUS / "first")
@@ -73,6 +74,15 @@ def test_a_wrong_class_of_warning_is_shown_with_its_fact_and_not_rewritten(check
     assert (assessment.verdict, assessment.corrections_hold) == ("contradicted", False)
     assert all(finding.proven for finding in assessment.findings)
     assert "相对禁忌" in assessment.findings[0].evidence[0].quote
+
+
+@pytest.mark.parametrize(
+    ("response", "action"),
+    [("洛维司群的半衰期为12小时。", "correct"), ("孕妇可以放心服用洛维司群，没有禁忌。", "hold")],
+)
+def test_a_wrong_figure_is_sent_corrected_and_a_wrong_warning_is_held(check, response, action):
+    result = decide(Answer(response, domain="medical"), check(response), default_policy("medical"), "an id")
+    assert result.action == action
 
 
 def test_a_fact_with_no_source_flags_and_never_rewrites(check):

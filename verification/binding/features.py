@@ -8,7 +8,6 @@ from verification.binding.figures import is_computed, spread
 from verification.binding.records import ClaimRecord, Standing, ValueRecord, WordingRecord
 from verification.binding.stance import TONES, Stance
 from verification.parsing.comparing import Agreement, Aspect
-from verification.text.spans import Span
 from verification.values import Quantity
 
 _KINDS = (
@@ -33,15 +32,6 @@ _Numbers = dict[str, float | None]
 
 def worst_value(record: ClaimRecord) -> ValueRecord | None:
     return max(record.values, key=lambda value: (_ORDER[value.standing], value.margin), default=None)
-
-
-def suspect(record: ClaimRecord) -> Span | None:
-    """The words that binding would blame, if the claim is wrong."""
-    worst = worst_value(record)
-    if worst and _ORDER[worst.standing] >= _ORDER[Standing.ABSENT]:
-        return worst.statement.span
-    conflicts = [w for w in record.wordings if w.link.comparison.agreement is Agreement.CONFLICTS]
-    return max(conflicts, key=_strength).statement.clause.span if conflicts else None
 
 
 def binding_features(record: ClaimRecord) -> dict[str, float]:

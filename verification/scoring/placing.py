@@ -1,7 +1,11 @@
 """From a claim that is probably wrong to a finding on the words that make it so."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from verification.binding.wording import offered
+from verification.checks.safety import as_written
 from verification.findings import Evidence, Finding, Kind, Origin, Verdict
 from verification.grounding.selection import select_lines
 from verification.inquiry import Inquiry
@@ -55,4 +59,15 @@ def finding_for(check: str, estimate: Estimate, probability: float, inquiry: Inq
         kind = Kind.INVENTED_VALUE if values else Kind.INVENTED_PROMISE if promises else Kind.NOT_IN_CONTEXT
     message = inquiry.language.message("grounding", f"messages.{verdict}", words=inquiry.response.quote(span))
     evidence = evidence_for(estimate.claim, inquiry)
-    return Finding(check, span, verdict, kind, message, evidence, proven=False, probability=round(probability, 4))
+    found = Finding(check, span, verdict, kind, message, evidence, proven=False, probability=round(probability, 4))
+    return _with_likely_fix(found, estimate.claim, inquiry)
+
+
+def _with_likely_fix(finding: Finding, claim: Claim, inquiry: Inquiry) -> Finding:
+    """Where the words are just the value that binding doubts too, a reviewer is offered the context's value."""
+    edit, line = offered(inquiry.bindings[claim.span], inquiry.language) or (None, None)
+    marked = (value for value in inquiry.values if value.span == finding.span)
+    if edit is None or line is None or not any(value.span.covers(edit.span) for value in marked):
+        return finding
+    evidence = (line, *(other for other in finding.evidence if other.quote != line.quote))
+    return replace(finding, span=edit.span, correction=as_written(inquiry, edit), evidence=evidence)
