@@ -33,7 +33,9 @@ def _body(size):
 
 
 def _nested(depth):
-    return _HELLO | {"context": reduce(lambda inner, _: [inner], range(depth - 2), ["A passage."])}
+    return _HELLO | {
+        "context": reduce(lambda inner, _: [inner], range(depth), ["A passage."])
+    }  # The list of passages is no level.
 
 
 def _row(name, interface, limit, at, refuse):

@@ -14,9 +14,9 @@ ROUNDS = 3
 def _scaled(feature, interface, send, part, size, rounds=ROUNDS, **fixed):
     send(request(**fixed | {part: 40}))  # Patterns and templates compile on first use.
     costs = []
-    for scale in (1, 10):
-        requests = iter([request(**fixed | {part: scale * size}) for _ in range(rounds)])
-        costs.append(cost_of(lambda ready=requests: send(next(ready)), rounds))
+    for scale, times in ((1, rounds), (10, 1)):
+        requests = iter([request(**fixed | {part: scale * size}) for _ in range(times)])
+        costs.append(cost_of(lambda ready=requests: send(next(ready)), times))
     return growth(feature, interface, size, "characters", *costs)
 
 
