@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from django.db.models import Value
+from django.db.models.functions import Left, Length
 from django.utils import timezone
 
 from reviewapp.accounts.models import Key
@@ -41,11 +43,12 @@ def follow(
     whole: bool = False,
 ) -> list[tuple[Fragment, Submission]]:
     """Check and store a fragment from each source. `deliver` turns their checks into what the gateway will do."""
-    while True:
+    while orders:
         fragments = [_check(source, order, whole) for source, order in orders.items()]
         delivered = [replace(f, checked=checked) for f, checked in zip(fragments, deliver(fragments), strict=True)]
         with suppress(_Overtaken), writing():
             return [(fragment, _store(fragment, key)) for fragment in delivered]
+    return []
 
 
 def _check(source: str, order: Order, whole: bool) -> Fragment:
@@ -61,11 +64,12 @@ def _check(source: str, order: Order, whole: bool) -> Fragment:
 def _earlier(source: str, order: Order) -> Submission | None:
     """The longest open answer that this text begins with."""
     text = order.answer.response
-    openings = [text[: length + 1] for length in range(min(len(text), OpenAnswer.OPENING))]
+    openings = [text[: last + 1] for last in range(min(len(text), OpenAnswer.OPENING))]
     rows = OpenAnswer.objects.filter(source=source, opening__in=openings, at__gt=timezone.now() - OpenAnswer.QUIET)
     undecided = rows.filter(text__submission__decision="", text__submission__domain=order.answer.domain)
-    begun = {pk: len(begins) for pk, begins in undecided.values_list("pk", "text__response") if text.startswith(begins)}
-    return Submission.objects.with_results().filter(pk=max(begun, key=begun.__getitem__)).first() if begun else None
+    length = Length("text__response")
+    longest = undecided.filter(text__response=Left(Value(text), length)).order_by(length.desc()).values("pk")[:1]
+    return Submission.objects.with_results().filter(pk__in=longest).first()
 
 
 def _store(fragment: Fragment, key: Key) -> Submission:
