@@ -26,8 +26,9 @@ class Thresholds:
 
     def outcomes(self, run: Run, earlier: Run | None) -> Iterator[Outcome]:
         """A figure that was not evaluated meets no threshold."""
-        floors = [("pass rate", run.pass_rate, self.min_pass_rate)]
-        for name, value, least in (*floors, *((name, run.mean(name), least) for name, least in self.min_score)):
+        floors: list[tuple[str, float | None, float | None]] = [("pass rate", run.pass_rate, self.min_pass_rate)]
+        floors += [(name, run.mean(name), least) for name, least in self.min_score]
+        for name, value, least in floors:
             if least is not None:
                 yield Outcome(f"{name} at least {least:g}", value, value is not None and value >= least - _ROUNDING)
         for name, value, most in (

@@ -55,7 +55,8 @@ def _unchecked(reference: str, domain: str, source: object, why: object) -> Noti
 def _covered(lookup: Lookup, day: date) -> dict[Need, list[Fact]]:
     """The stored facts whose subjects trigger it."""
     facts = Fact.objects.filter(in_force(day)).order_by("pk")
-    by_subject, covered = defaultdict(list), defaultdict(list)
+    by_subject: dict[tuple[str, str], list[Fact]] = defaultdict(list)
+    covered: dict[Need, list[Fact]] = defaultdict(list)
     for fact in facts if lookup.domain_id == GENERAL else facts.filter(domain=lookup.domain_id):
         by_subject[fact.domain_id, fact.subject].append(fact)
     knowledge = {domain: knowledge_for(domain) for domain in {domain for domain, _ in by_subject}}

@@ -16,7 +16,8 @@ _MOST_LINES = 50
 
 def audiences(notices: Sequence[Notice]) -> dict[tuple[str, ...], list[str]]:
     """Addresses, by the domains that they may hear of. Those who see the same share a message."""
-    domains, groups = sorted({notice.domain for notice in notices}), defaultdict(list)
+    domains = sorted({notice.domain for notice in notices})
+    groups: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for person in User.objects.exclude(email=""):
         if theirs := tuple(domain for domain in domains if person.has_role(Role.CURATOR, domain=domain)):
             groups[theirs].append(person.email)
