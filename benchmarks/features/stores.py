@@ -51,7 +51,7 @@ def _rules(numbers):
 
 def _port(wrong_by=0):
     number = next(_USED) % 500
-    response = f"The default port of {_name(number)} is {7000 + number + wrong_by}. Restart it after any change."
+    response = f"The default port of {_name(number)} is {7000 + number + wrong_by}."
     return {"query": f"Which port does {_name(number)} use?", "response": response}
 
 
