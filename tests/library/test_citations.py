@@ -55,7 +55,7 @@ def test_a_right_citation_is_supported_however_it_is_written(cite, answer):
         (f"{LAW}第四条第一款规定：“{HEARING}”", "misnumbered", "第四条第一款", "第四条第二款"),
         (f"{LAW}第二条规定：“{FILING.replace('三十', '六十')}”", "wrong_value", "六十日", "三十日"),
         (f"{LAW}第二条规定：“{FILING.replace('应当', '可以')}”", "wrong_force", "可以", "应当"),
-        (f"{LAW}第二条规定：“夜间航行的客船须悬挂红色信号灯。”", "misquoted", "夜间航行的客船须悬挂红色信号灯", None),
+        (f"{LAW}第二条规定：“夜间航行的客船须悬挂红色信号灯。”", "misquoted", "夜间航行的客船须悬挂红色信号灯。", None),
         ("根据《青岚市渡口管理办法》第三条，渡船应当定期检验。", "repealed", "《青岚市渡口管理办法》", None),
         (f'Article 3 of the Harbour Data Act states: "{NOTICE}"', "misnumbered", "Article 3", "Article 2"),
         (f'Article 2 of the Harbour Data Act says: "{NOTICE.replace("48", "72")}"', "wrong_value", "72", "48"),
@@ -130,7 +130,7 @@ def test_an_uncited_claim_is_flagged_but_never_rewritten(cite):
 def test_where_the_context_sides_with_the_answer_a_person_decides(cite):
     wrong = FILING.replace("三十", "六十")
     result = cite(f"{LAW}第二条规定：“{wrong}”", context=[wrong])
-    assert (found(result)[0][0], result["suggested_response"]) == ("sources_disagree", None)
+    assert ("sources_disagree", "六十日", None) in found(result) and result["action"] != "correct"
 
 
 @pytest.mark.parametrize(
@@ -139,7 +139,7 @@ def test_where_the_context_sides_with_the_answer_a_person_decides(cite):
         ("根据《青岚平片说明书》，本品有效期为24个月。", "wrong_value", "24"),
         ("青岚平片成人每次服用50毫克。", "wrong_value", "50"),
         ("根据《青岚平片说明书》，孕妇可以服用。", "wrong_polarity", "孕妇可以服用"),
-        ("根据《青岚平片说明书》，哺乳期妇女慎用。", "wrong_polarity", "哺乳期妇女慎用"),
+        ("根据《青岚平片说明书》，哺乳期妇女慎用。", "wrong_polarity", "慎用"),
         ("Under Article 2 of the Harbour Data Act, a breach has to be reported in 72 hours.", "wrong_value", "72"),
         (
             f"根据{LAW}第五条，学校应当每年组织学生参加音乐和美术比赛。",

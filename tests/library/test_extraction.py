@@ -56,10 +56,10 @@ def test_every_form_gives_the_same_articles_with_no_running_heads_or_page_number
 
 
 def test_an_english_act_in_columns_keeps_its_headings_and_pages(read):
-    found = read("act.pdf", printed(paragraphs_of(ACT), columns=2, rows=5, head="Official Gazette"))
+    found = read("act.pdf", printed(paragraphs_of(ACT), columns=2, rows=8, head="Official Gazette"))
     assert articles(found) == articles(read("act.md", ACT))
     assert [(s.heading, s.places[-1].page) for s in found.sections if s.key][1:] == [
-        ("Notice of a breach", 2),
+        ("Notice of a breach", 1),
         ("Erasure", 2),
     ]
 

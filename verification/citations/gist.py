@@ -186,6 +186,8 @@ class Gist:
         """Only if every phrase that is as much on its topic takes the other side."""
         if not (stance := self._stance(clause)) or self._figures or words("barring").search(self.text, *self.span):
             return None
+        if words("condition").search(clause.of(self.text)):
+            return None
         nearest = self._tightest(clause, _RESTATED if stance in _WARNING else _SAME_TOPIC)
         sides = {side: phrase for phrase, _ in reversed(nearest) if (side := phrase.stance_on(self._cues(clause)))}
         if sides and sides.keys() <= _CONFLICTS[stance]:

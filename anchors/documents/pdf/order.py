@@ -10,19 +10,22 @@ _NARROWEST_COLUMN = 8  # In ems. Narrower stacks are labels, numbers or table ce
 _OVERHANG = 0.4  # In ems: OCR draws loose boxes.
 
 
-def reading_order(lines: Sequence[Line]) -> list[Line]:
-    gutter = _gutter(lines)
+def reading_order(lines: Sequence[Line], seen: set[float] | None = None) -> list[Line]:
+    """`seen` gathers a document's gutters, as a last page may have too few lines to show its own."""
+    seen = set() if seen is None else seen
+    gutter = _gutter(lines) or next((other for other in sorted(seen) if _parts(other, lines)), None)
     if gutter is None:
         return [_merged(row) for row in rows_of(lines)]
+    seen.add(gutter)
     ordered: list[Line] = []
     band: list[Line] = []
     for row in rows_of(lines):
         if any(_side(line, gutter) == 0 for line in row):
-            ordered += [*_by_column(band, gutter), _merged(row)]
+            ordered += [*_by_column(band, gutter, seen), _merged(row)]
             band = []
         else:
             band += row
-    return ordered + _by_column(band, gutter)
+    return ordered + _by_column(band, gutter, seen)
 
 
 def rows_of(lines: Sequence[Line]) -> Iterator[list[Line]]:
@@ -54,10 +57,10 @@ def _side(line: Line, gutter: float) -> int:
     return -1 if line.right - slack <= gutter else 1 if line.left + slack >= gutter else 0
 
 
-def _by_column(band: Sequence[Line], gutter: float) -> list[Line]:
+def _by_column(band: Sequence[Line], gutter: float, seen: set[float]) -> list[Line]:
     left, right = ([line for line in band if _side(line, gutter) == side] for side in (-1, 1))
     if _is_column(left, 1) and right:
-        return reading_order(left) + reading_order(right)
+        return reading_order(left, seen) + reading_order(right, seen)
     return [_merged(row) for row in rows_of(band)]
 
 
@@ -79,6 +82,11 @@ def _gutter(lines: Sequence[Line]) -> float | None:
             if score > most:
                 best, most = gutter, score
     return best
+
+
+def _parts(gutter: float, lines: Sequence[Line]) -> bool:
+    """Whether lines stand on both sides of it, and none across."""
+    return {_side(line, gutter) for line in lines if line.text} == {-1, 1}
 
 
 def _are_abreast(left: Sequence[Line], right: Sequence[Line]) -> bool:

@@ -4,8 +4,8 @@ read FILE OCR_CACHE      prints a JSON line for the document, then one for each 
 draw FILE PAGE BOXES     prints a PNG of the page with the boxes marked
 """
 
-import faulthandler
 import json
+import signal
 import sys
 import unicodedata
 from collections.abc import Iterator
@@ -25,6 +25,11 @@ _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SUPERSCRIPT, _BOLD = 1, 16
 
 
+def _allow_a_page() -> None:
+    """The signal ends the process. It counts CPU time, so that a busy machine refuses no sound file."""
+    signal.setitimer(signal.ITIMER_PROF, _SECONDS_A_PAGE)
+
+
 def read(path: str, cache: Path) -> Iterator[dict[str, Any]]:
     document = pymupdf.open(path, filetype="pdf")
     if document.needs_pass:
@@ -36,7 +41,7 @@ def read(path: str, cache: Path) -> Iterator[dict[str, Any]]:
     else:
         yield {"pages": len(document)}
         for page in document:
-            faulthandler.dump_traceback_later(_SECONDS_A_PAGE, exit=True)
+            _allow_a_page()
             yield _page(page, cache)
 
 
@@ -134,7 +139,7 @@ def draw(path: str, number: int, boxes: list[list[float]]) -> bytes:
 def main() -> None:
     output, sys.stdout = sys.stdout.buffer, sys.stderr  # The libraries print advice.
     pymupdf.set_messages(stream=sys.stderr)
-    faulthandler.dump_traceback_later(_SECONDS_A_PAGE, exit=True)
+    _allow_a_page()
     match sys.argv[1:]:
         case ["read", path, cache]:
             for message in read(path, Path(cache)):

@@ -41,7 +41,8 @@ def read_pdf(data: bytes, ocr_cache: Path, progress: Callable[[float], None]) ->
         sizes[round(line.size * 2) / 2] += len(line.text)
     body_size = max(sizes, key=sizes.__getitem__, default=0)
     notes = [line for page in pages for line in reading_order(take_footnotes(page, body_size))]
-    flow = [line for page in pages for line in reading_order(page.lines) if line.text]
+    gutters: set[float] = set()
+    flow = [line for page in pages for line in reading_order(page.lines, gutters) if line.text]
     footnotes = [Block(note.text, 0, note.places, aside=True) for note in paragraphs(notes, body_size)]
     return [*paragraphs(flow, body_size), *([Block("*", LARGE_TYPE - 1), *footnotes] if footnotes else [])]
 
