@@ -59,14 +59,23 @@ def likeliest(
 ) -> Intent | None:
     """The calculation over `pool` that best accounts for the `wanted` figures, the wording and the stated result."""
     reckoning, said = Reckoning(stated, pool, EVERYDAY), abs(float(stated.amount))
-    low, high = said / _FURTHEST, said * _FURTHEST
     best: Intent | None = None
+    needed = set(wanted)
     for steps in range(1, min(3, len(pool)) + 1):
+        # A longer calculation can win only by coming nearer, so the search narrows as the best improves.
+        if (room := best.cost - _STEP * steps if best else math.inf) <= 0:
+            break
+        furthest = min(_FURTHEST, math.exp(room))
+        low, high = said / furthest, said * furthest
         terms = [*reckoning.near((low + high) / 2, (high - low) / 2, steps)]
         terms += [term for slip in (10, 0.1) for term in reckoning.near(said * slip, said * 1e-6, steps)]
-        for term in (term for term in terms if obeys(term, signs) and is_sensible(term)):
-            amount, leaves = reckoning.amount(term), term.leaves
-            unused = len(set(wanted) - {leaf.source for leaf in leaves})
+        for term in terms:
+            leaves = term.leaves
+            unused = len(needed - {leaf.source for leaf in leaves})
+            outdone = best and _UNUSED * unused + _STEP * steps >= best.cost
+            if outdone or not (obeys(term, signs) and is_sensible(term)):
+                continue
+            amount = reckoning.amount(term)
             distance = abs(math.log(float(amount) / said))
             cost = (
                 (0.3 if distance > 2 else distance)
