@@ -71,6 +71,11 @@ class Clause:
     def mood(self) -> Mood:
         return mood_of(self.source, self.span, self.language)
 
+    @cached_property
+    def is_parallel(self) -> bool:
+        """Each of its values asks, so the answer is kept."""
+        return bool(self.has("parallel"))
+
     def has(self, key: str) -> re.Match[str] | None:
         """The first word in it from one of the `grammar` lists."""
         return marks(self.language, key).search(self.source, *self.span)

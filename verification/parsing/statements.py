@@ -134,7 +134,7 @@ def _cell(text: str, cell: Cell, anchors: Sequence[Anchor], language: Language) 
 
 
 def _subject(clause: Clause, value: Value | None, before: Sequence[Clause], after: Sequence[Clause]) -> Anchor | None:
-    if value and clause.has("parallel"):
+    if value and clause.is_parallel:
         names = [name for part in (*reversed(before), clause) for name in part.names]
         values = [other for other in clause.values if other.kind == value.kind]
         return names[values.index(value)] if len(names) == len(values) else None
