@@ -74,6 +74,8 @@ def _signer(name: str, body: bytes, headers: Mapping[str, str]) -> Feed:
     """A stranger cannot tell an unknown feed from a wrong secret."""
     try:
         feed = Feed.objects.get(name=name, enabled=True)
+        if not feed.signing_secret:
+            raise WebhookVerificationError("no secret has been made")
         Webhook(feed.signing_secret.reveal()).verify(body, dict(headers), json_parse=False)
     except Feed.DoesNotExist, WebhookVerificationError, CallFailed, ValueError:
         raise AuthenticationFailed(

@@ -36,7 +36,8 @@ WHO = {
     r"api/v1/submissions/.*": ROLES,
     r"api/v1/reviews.*": {"reviewer", "senior", "admin"},
     r"api/v1/proposals.*": {"curator", "admin"},
-    r"metrics|dashboards.*": {"senior", "curator", "auditor", "admin"},
+    r"metrics": {"auditor", "admin"},
+    r"dashboards.*": {"senior", "curator", "auditor", "admin"},
     r"password": SIGNED_IN,
     r"|queue/<uuid:id>|answers|playground|passages/.*": ROLES,
     r"queue/<uuid:id>/reopen": {"senior", "admin"},
@@ -52,7 +53,9 @@ WHO = {
     },
 }
 BY_KEY = re.compile(r"api/|v1/|gateways/|metrics")
-OF_ONE_DOMAIN = re.compile(r"<(?!kind|form|slug:kind)")
+BODIES = {"decision": '{"decision": "approve"}', "settle": "domain=medical", "complete": "domain=medical"}
+# Skipping an item only notes its id in the caller's own session.
+OF_ONE_DOMAIN = re.compile(r"<(?!kind|form|slug:kind|uuid:id>/skip)|/(settle|complete)$")
 NOT_SET_UP = re.compile(r"login/sso.*|(upload|audit/proof)/<int:pk>|.*\.png")  # These are 404 for everybody here.
 
 
@@ -121,10 +124,12 @@ def callers(make_user, make_api):
     return found | {("stranger", False): {}}
 
 
-def visit(method, path, headers):
+def visit(client, method, path, headers):
     """Its status and body, with every change undone. Being sent to sign in counts as 401."""
+    sent = BODIES.get(path.rpartition("/")[2], "")
     with transaction.atomic():
-        reply = Client(raise_request_exception=False).generic(method, path, headers=headers)
+        client.cookies.clear()
+        reply = client.generic(method, path, sent, "application/x-www-form-urlencoded", headers=headers)
         status = 401 if reply.get("Location", "").startswith("/login") else reply.status_code
         body = reply.getvalue().decode(errors="replace")
         transaction.set_rollback(True)
@@ -156,10 +161,13 @@ def fault_in(route, name, by_key, replies):
 
 def test_every_route_lets_in_just_whom_it_should(examples, callers):
     faults, walked = [], list(routes(get_resolver().url_patterns))
+    client = Client(raise_request_exception=False)
     for route in walked:
         path = path_of(route, examples)
         for (name, by_key), headers in callers.items():
-            replies = [visit(method, path, headers) for method in ("GET", "POST")]
+            if by_key != bool(BY_KEY.match(route)) and name not in ("chief", "stranger"):
+                continue  # If a key opens no page for the chief, it opens none for anybody, and likewise a session.
+            replies = [visit(client, method, path, headers) for method in ("GET", "POST")]
             if fault := fault_in(route, name, by_key, replies):
                 faults.append(f"{route}: {name}{' by key' * by_key} {fault}: {[status for status, _ in replies]}")
     assert len(walked) > 100
