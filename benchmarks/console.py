@@ -9,6 +9,7 @@ through all of Django in this process, and each decision commits.
 import argparse
 import time
 from collections import defaultdict
+from functools import partial
 from itertools import cycle, islice
 
 from benchmarks.history import seed  # It sets Django up.
@@ -68,7 +69,10 @@ def work_a_shift(watch, reviewer, rounds):
         form = DecisionForm(review, reviewer)
         edits = review.submission.current_run.text.result["suggested_response"]
         kind = "edit" if edits else "reject" if review.kind else "approve"
-        reply = watch.send(f"decision: {kind}", f"{path}/decide", form.initial | {"decision": kind})
+        send = partial(watch.send, f"decision: {kind}", f"{path}/decide")
+        reply = send(form.initial | {"decision": kind})
+        if reply.status_code == 200:  # The edit's own check had doubts, so it is sent again.
+            reply = send(form.initial | {"decision": kind, "confirmed": review.submission.text.digest(edits or "")})
         assert reply.status_code == 302, "The decision was refused"
 
 

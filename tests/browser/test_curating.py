@@ -36,25 +36,41 @@ def test_a_fact_is_added_used_edited_restored_removed_and_brought_back(visit, ma
     assert verdict() == "supported"
 
 
-def test_an_upload_is_previewed_applied_searched_and_exported(visit, make_user, run_jobs):
-    def upload(table):
-        page.goto("/upload")
-        page.get_by_label("Files").set_input_files({"name": "术语.csv", "mimeType": "text/csv", "buffer": table})
-        page.get_by_label("Domain").select_option("technical")
-        finish("Preview the changes")
+def upload(page, name, content, run_jobs):
+    page.goto("/upload")
+    page.get_by_label("Files").set_input_files({"name": name, "mimeType": "text/plain", "buffer": content})
+    page.get_by_label("Domain").select_option("technical")
+    finish(page, "Preview the changes", run_jobs)
 
-    def finish(button):
-        page.get_by_role("button", name=button).click()
-        expect(page.get_by_role("progressbar")).to_be_visible()
-        run_jobs()
 
+def finish(page, button, run_jobs):
+    page.get_by_role("button", name=button).click()
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    run_jobs()
+
+
+def test_a_document_is_uploaded_read_and_removed(visit, make_user, run_jobs, serious_faults):
     page = visit(make_user("curator"))
-    upload(b"term,valid_from\nAlpha,some day\n")
+    page.on("dialog", lambda dialog: dialog.accept())
+    upload(page, "rules.md", "# 机房管理办法\n\n第一条 进入机房应当登记。\n\n第二条 禁止饮食。".encode(), run_jobs)
+    finish(page, "Apply these changes", run_jobs)
+    expect(page.get_by_text("Imported.")).to_be_visible()
+    page.get_by_role("link", name="Library").click()
+    page.get_by_role("link", name="机房管理办法").click()
+    expect(page.get_by_role("row", name="第二条")).to_contain_text("禁止饮食")
+    assert serious_faults(page, "main") == []
+    page.get_by_role("button", name="Remove").click()
+    expect(page.get_by_text("There are none yet")).to_be_visible()
+
+
+def test_an_upload_is_previewed_applied_searched_and_exported(visit, make_user, run_jobs):
+    page = visit(make_user("curator"))
+    upload(page, "术语.csv", b"term,valid_from\nAlpha,some day\n", run_jobs)
     expect(page.locator(".notice.error")).to_contain_text("row 2")
-    upload("术语,别名\n云栈,CloudStackX\nQuillbase,\n".encode("gb18030"))
+    upload(page, "术语.csv", "term,aliases\n云栈,CloudStackX\nQuillbase,\n".encode("gb18030"), run_jobs)
     expect(page.get_by_text("Term · Added 2")).to_be_visible()
     assert not Term.objects.exists()
-    finish("Apply these changes")
+    finish(page, "Apply these changes", run_jobs)
     expect(page.get_by_text("Imported.")).to_be_visible()
 
     page.get_by_role("link", name="Terms").click()
