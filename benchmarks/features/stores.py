@@ -111,11 +111,12 @@ def rows(product):
         (30, "rules", _rules, {verify: checking(_port, "supported"), ("Rules", "Page"): page("rules")}),
     ):
         yield from _measure(size, unit, ("Import, with its jobs", "`import`"), partial(imported, write), uses)
+    exporting = partial(product.command, "export", "cases", "--out", product.file(".jsonl"))
     yield from _measure(30, "past answers", ("Verify, report and decide", "API"), partial(_work, product), {
         verify: checking(_port, "supported"),
         ("Open reviews", "API"): lambda: product.api.get("/api/v1/reviews").json()["results"],
         **{(name.title(), "Page"): page(name) for name in ("queue", "answers", "proposals", "dashboards", "audit")},
-        ("Export of decisions", "`export`"): partial(product.command, "export", "cases"),
+        ("Export of decisions", "`export`"): exporting,
         ("Audit chain", "`audit verify`"): partial(product.command, "audit", "verify"),
     })  # fmt: skip
 
