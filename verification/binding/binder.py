@@ -49,7 +49,7 @@ class Binder:
         self._stated: list[Value] = []  # Those of the answer so far that are accounted for.
         self._before: Profile = {}
         self._last: SourceLine | None = None  # Where the latest of them was found.
-        self._shares = np.zeros(0)  # Of the claim in hand, by line.
+        self._shares: np.ndarray = np.zeros(0)  # Of the claim in hand, by line.
         self._ranked: list[SourceLine] = []
 
     def bind(self, claim: Claim, statements: Sequence[Statement]) -> ClaimRecord:

@@ -3,6 +3,7 @@
 import math
 from functools import reduce
 from operator import or_
+from typing import Any
 
 from verification.binding.figures import is_computed, spread
 from verification.binding.records import ClaimRecord, Standing, ValueRecord, WordingRecord
@@ -27,7 +28,7 @@ _ORDER = {standing: rank for rank, standing in enumerate(Standing)}
 _ASPECTS = list(Aspect)
 _FOUND = (Standing.EQUAL, Standing.CONVERTED, Standing.SWAPPED)
 _NOTHING, _NO_FIT = -1.0, -20.0
-_Numbers = dict[str, float | None]
+_Numbers = dict[str, Any]  # A number or a truth; None where there is nothing to measure.
 
 
 def worst_value(record: ClaimRecord) -> ValueRecord | None:

@@ -71,7 +71,9 @@ def is_computed(statement: Statement) -> bool:
 def as_meant(statement: Statement, lines: Sequence[SourceLine]) -> Statement:
     """Where the context gives times of day, the five in "open until five" is one."""
     value, clause = statement.value, statement.clause
-    if not (isinstance(value, Quantity) and value.unit is BARE and value.high is None and value.amount in range(1, 13)):
+    if not (isinstance(value, Quantity) and value.unit is BARE and value.high is None):
+        return statement
+    if value.amount.denominator != 1 or not 1 <= value.amount <= 12:
         return statement
     counts = any(0 <= cue.span.start - value.span.end <= 1 for cue in clause.words)
     if counts or not vocabulary(clause.language).before("dates", "before_hour")(clause.source, value.span.start):
