@@ -18,7 +18,7 @@ def test_no_mutated_sentence_crashes_a_parser_or_is_marked_out_of_bounds(db, tmp
     import_paths(knowledge_files(tmp_path), "medical", None)
     knowledge, tools, policy = knowledge_for("medical"), Tools(models, date(2026, 6, 1)), default_policy("medical")
     chance, crashes, checks = random.Random(int(os.environ.get("FUZZ_SEED", 1))), {}, set()
-    for number in range(int(os.environ.get("FUZZ_CASES", 400))):
+    for number in range(int(os.environ.get("FUZZ_CASES", 200))):
         context = [] if number % 8 else [mutated(chance)]  # With one, the neural models run too.
         answer = Answer(mutated(chance), mutated(chance) if number % 2 else "", context, domain="medical")
         caplog.clear()

@@ -34,6 +34,5 @@ def test_no_request_gets_a_500_or_an_undocumented_reply(live_server, wrong, make
     command += ["--header", f"Authorization: Bearer {make_api(admin).secret}", "--phases", "coverage,fuzzing"]
     command += ["--max-examples", "20", "--seed", "1", "--suppress-health-check", "all", "--request-timeout", "120"]
     done = subprocess.run(command, cwd=tmp_path, env={"HOME": str(tmp_path)}, capture_output=True, text=True)
-    print(done.stdout[-1500:])
     assert done.returncode == 0, done.stdout + done.stderr
     assert Submission.objects.count() > 10, "Its requests never got past validation"
