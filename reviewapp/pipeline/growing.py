@@ -7,7 +7,6 @@ from reviewapp.pipeline.jobs import check_later
 from reviewapp.pipeline.recording import queue_by_policy, record_run
 from reviewapp.pipeline.revising import record_later_run
 from reviewapp.quality.reviewing import queue_if_low
-from reviewapp.quality.reviewing import queue_if_low
 from reviewapp.review.models import Review
 from reviewapp.review.opening import rank
 from reviewapp.submissions.models import Submission
@@ -42,6 +41,5 @@ def _extend(submission: Submission, response: str, checked: Checked) -> None:
     elif review:
         rank(review, submission, checked.policy)
         review.save()
-    queue_if_low(submission, checked.quality, checked.policy)
     queue_if_low(submission, checked.quality, checked.policy)
     announce(Event.CHECK_FINISHED, submission)

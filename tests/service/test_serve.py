@@ -14,7 +14,11 @@ import pytest
 
 from tests.installs import Install, api_client, eventually, free_port, is_alive, once_checked
 
-WRONG = {"response": "The default port of Quillbase is 7240.", "metadata": {"domain": "technical"}, "deadline_ms": 30_000}
+WRONG = {
+    "response": "The default port of Quillbase is 7240.",
+    "metadata": {"domain": "technical"},
+    "deadline_ms": 30_000,
+}
 
 
 @pytest.fixture
