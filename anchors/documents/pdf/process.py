@@ -52,7 +52,7 @@ def _is_complete(path: str) -> bool:
 
 def _page(page: Any, cache: Path) -> dict[str, Any]:
     page.remove_rotation()
-    lines, area = list(_lines(page)), abs(page.rect)
+    lines, area = _unbroken(_lines(page)), abs(page.rect)
     pictures = [
         box for info in page.get_image_info() if abs(box := page.rect & info["bbox"]) > _SMALLEST_PICTURE * area
     ]
@@ -84,6 +84,20 @@ def _lines(page: Any) -> Iterator[dict[str, Any]]:
                     "bold": all(span["flags"] & _BOLD for span in spans),
                     "ocr": not any(span["alpha"] for span in spans),  # A scanner's unseen text under its picture.
                 }
+
+
+def _unbroken(pieces: Iterator[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Some programs print a page in strips, which cut its lines in the middle of words."""
+    lines: list[dict[str, Any]] = []
+    for piece in sorted(pieces, key=lambda piece: (round(piece["box"][3]), piece["box"][0])):
+        box = lines[-1]["box"] if lines else None
+        if box and round(box[3]) == round(piece["box"][3]) and abs(piece["box"][0] - box[2]) < 0.1 * piece["size"]:
+            lines[-1]["text"] += piece["text"]
+            lines[-1]["bold"] &= piece["bold"]
+            box[2] = piece["box"][2]
+        else:
+            lines.append(piece)
+    return lines
 
 
 def _span_text(span: dict[str, Any], size: float) -> str:
