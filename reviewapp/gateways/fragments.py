@@ -86,6 +86,7 @@ def _store(fragment: Fragment, key: Key) -> Submission:
     if result.action is Action.BLOCK and not submission.text.shown:
         submission.show(Action.BLOCK, result.verified_response)  # No later check can say that its user read it.
     opening = order.answer.response[: OpenAnswer.OPENING]
-    row = OpenAnswer(submission.pk, fragment.source, opening, fragment.end_unjudged and not result.action.withholds)
+    unjudged = fragment.end_unjudged and not result.action.withholds
+    row = OpenAnswer(text_id=submission.pk, source=fragment.source, opening=opening, end_unjudged=unjudged)
     row.save(force_insert=fragment.earlier is None)
     return submission

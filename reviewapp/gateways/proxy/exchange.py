@@ -57,7 +57,7 @@ class Exchange:
 
     def _check(self, choice: Choice, reference: str) -> _Attempt | None:
         order = answered(self._asked, Message("assistant", choice["message"].get("content")).text)
-        return order and _Attempt(choice, order, check(order, reference))
+        return _Attempt(choice, order, check(order, reference)) if order else None
 
     def _asked_again(self, first: _Attempt, completion: Completion) -> _Attempt | None:
         """None if the first answer is the one to go by."""
