@@ -58,7 +58,7 @@ class ChangeSet:
     @classmethod
     def revert(cls, revision: Revision) -> Self:
         """The ChangeSet that undoes a revision. Raise Conflict if one of its rows has been changed since."""
-        changes = []
+        changes: list[Change] = []
         for model in ENTRY_MODELS:
             for batch in batches(list(model.history.filter(revision=revision))):
                 changes += _undo(model, batch)
@@ -163,7 +163,7 @@ def _with_stored(model: type[Entry], entries: Sequence[Entry]) -> Iterator[tuple
 
 
 def _entry_at(model: type[Entry], version: Any) -> Entry:
-    entry = model(pk=version.id, **{name: getattr(version, name) for name in model.content_fields()})
+    entry = model(**{name: getattr(version, name) for name in ("id", *model.content_fields())})
     entry.key = entry.compute_key()
     return entry
 

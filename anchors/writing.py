@@ -19,7 +19,7 @@ def batches[T](items: Sequence[T]) -> Iterator[Sequence[T]]:
 
 def _delete(rows: QuerySet[Entry]) -> None:
     """With no signals, which would write a second history row for each."""
-    rows._raw_delete(rows.db)  # type: ignore[attr-defined]
+    rows._raw_delete(rows.db)
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ from typing import Any
 from django.db import DEFAULT_DB_ALIAS, connections, models
 
 
-def select[Row: models.Model](model: type[Row], condition: str, *values: object) -> list[Row]:
+def select[Row: models.Model](model: type[Row], condition: str, *values: Any) -> list[Row]:
     """`condition` is SQL, and whatever follows WHERE."""
     database = connections[DEFAULT_DB_ALIAS]
     statement, names, converters = _selection(model)

@@ -56,7 +56,7 @@ def _is_entry(text: str) -> bool:
 def _choose(
     found: dict[Scheme, Openings], blocks: Sequence[Block], leaders: set[int]
 ) -> tuple[Scheme | None, Openings]:
-    chains = {}
+    chains: dict[Scheme, Openings] = {}
     for scheme in Scheme:
         candidates = {index: opening for index, opening in found[scheme].items() if index not in leaders}
         if scheme is Scheme.DECIMAL:

@@ -63,7 +63,7 @@ def store(documents: list[NewDocument]) -> None:
 
 def _commit(batch: list[NewDocument]) -> None:
     sections = [
-        Section(None, new.row.digest, position, s.key, s.label, s.heading, s.path, s.text, s.places or None, s.ocr)
+        Section(None, new.row.digest, position, s.key, s.label, s.heading, s.path, s.text, s.places or None, s.ocr)  # type: ignore[misc]
         for new in batch
         for position, s in enumerate(new.extract.sections)
     ]

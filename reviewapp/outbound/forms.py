@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, cast
 from urllib.parse import urlsplit
 
 from django import forms
@@ -29,7 +29,7 @@ class ConnectionForm[M: Model](forms.ModelForm[M]):
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
-        self._stored: Any = self.instance
+        self._stored = cast(Any, self.instance)
         if self._stored.secret:
             self.fields["new_secret"].help_text = _("A secret is stored. Leave this empty to keep it.")
         else:

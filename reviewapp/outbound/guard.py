@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from reviewapp.outbound.replies import CallFailed, Cause
 from reviewapp.outbound.shared import State, update
@@ -115,10 +115,10 @@ class Guard:
         if failed and self._is_down(slots, now):
             state["open_until"] = now + self.limits.cooldown
 
-    def _recent(self, state: State, now: float) -> list[list[int]]:
+    def _recent(self, state: State, now: float) -> list[Any]:
         return [slot for slot in state.get("slots", ()) if now - slot[0] < self.limits.window]
 
-    def _is_down(self, slots: list[list[int]], now: float) -> bool:
+    def _is_down(self, slots: list[Any], now: float) -> bool:
         """Most calls failed, for most of the time, and for a while. A brief spell at peak load is not that."""
         limits, calls = self.limits, sum(calls for _, calls, _ in slots)
         by_call = sum(failures for _, _, failures in slots) / calls

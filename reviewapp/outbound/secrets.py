@@ -43,7 +43,8 @@ class SecretField(models.Field[Secret, Secret]):
     """Holds a Secret. ModelForms leave it out; `forms.ConnectionForm` edits it."""
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **options | {"editable": False, "blank": True, "default": Secret})
+        options.update(editable=False, blank=True, default=Secret)
+        super().__init__(*arguments, **options)
 
     def get_internal_type(self) -> str:
         return "TextField"
@@ -51,7 +52,8 @@ class SecretField(models.Field[Secret, Secret]):
     def from_db_value(self, value: str, *_: object) -> Secret:
         return Secret(value)
 
-    def get_prep_value(self, value: Secret) -> str:
+    def get_prep_value(self, value: object) -> str:
+        assert isinstance(value, Secret)
         return value.sealed
 
 

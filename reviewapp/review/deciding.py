@@ -45,6 +45,7 @@ def fallback_for(submission: Submission) -> str:
 
 
 def _store(review: Review, choice: Choice) -> Decision:
+    assert review.holder, "The lease is taken first."
     decision = Decision.objects.create(
         review=review,
         round=review.round,

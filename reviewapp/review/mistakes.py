@@ -12,7 +12,7 @@ def fingerprint(submission: Submission) -> str:
         [finding["kind"], finding["text"], finding["correction"], [source["quote"] for source in finding["evidence"]]]
         for finding in submission.current_run.text.result["findings"]
     ]
-    mistake = [submission.domain, findings or [submission.text.query, submission.text.response]]
+    mistake: list[object] = [submission.domain, findings or (submission.text.query, submission.text.response)]
     if is_personal(submission.current_run):
         mistake.append(submission.text.user_id)
     return salted_hmac("mistake", json.dumps(mistake), algorithm="sha256").hexdigest()[:32]

@@ -111,7 +111,7 @@ class Binder:
         for source, comparison in compared:
             tier, theirs = source.role.tier(own, self._user_values), source.role
             place = self._place(source, value, tier, rarity)
-            traits = Traits(*shared_words(mine, theirs, rarity), *shared_form(mine, theirs), *place, *general)
+            traits = Traits._make((*shared_words(mine, theirs, rarity), *shared_form(mine, theirs), *place, *general))
             differs = comparison.agreement is not Agreement.AGREES and comparison.aspect is Aspect.VALUE
             fit = traits.fit - _FAR_APART * differs * max(0.0, spread(value, source.statement.value) - 1)
             score = affinity(scope, source.profile, rarity) + _TIER * tier

@@ -72,7 +72,7 @@ def _chain(
 
 
 def _chinese(text: str, start: int) -> Iterator[Locator]:
-    waiting = []  # In 第10、11条 only the last number has its 条.
+    waiting: list[Locator] = []  # In 第10、11条 only the last number has its 条.
     for found, ends_range in _chain(text, start, _CHINESE, _CHINESE_JOINT):
         paused = text[found.start() - 1] in ",，" and "第" not in found["whole"] and not waiting
         if paused and found.start() > start:

@@ -60,7 +60,7 @@ class Numbering:
                     source=report.source(self.cited.work.title, self.cited.work.version),
                     day=report.inquiry.tools.as_of,
                 )
-                shown = [evidence(other.work, article, theirs and theirs.source), *self._cited_evidence()]
+                shown = [evidence(other.work, article, theirs.source if theirs else None), *self._cited_evidence()]
                 return report.error(citation.span, Kind.SUPERSEDED, message, *shown, proven=citation.named)
         return None
 

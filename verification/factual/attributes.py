@@ -286,7 +286,7 @@ def means_the_same(scene: Scene, subject: Subject, group: Sequence[Known]) -> fl
     statement, member = scene.statement, group[0]
     clause = statement.clause
     said = clause.text
-    for span in sorted((part.span for part in (*clause.names, *clause.values)), reverse=True):
+    for span in sorted([name.span for name in clause.names] + [value.span for value in clause.values], reverse=True):
         said = said[: span.start - clause.span.start] + said[span.end - clause.span.start :]
     asked = scene.inquiry.query.normal
     for anchor in reversed(scene.inquiry.query_anchors):

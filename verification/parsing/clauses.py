@@ -49,7 +49,10 @@ class Clause:
         """Not those that belong to a bound (不超过), a value or a name."""
         bounds = [value.bound_span for value in self.values if isinstance(value, Quantity) and value.bound_span]
         return negations(
-            self.source, self.span, self.language, [*bounds, *(n.span for n in (*self.names, *self.values))]
+            self.source,
+            self.span,
+            self.language,
+            [*bounds, *(n.span for n in self.names), *(v.span for v in self.values)],
         )
 
     @property

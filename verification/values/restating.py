@@ -28,7 +28,9 @@ def restated(stated: Quantity, known: Quantity) -> Edit | None:
     if not same_figures and comparable(stated.unit, known.unit):
         converted = known_amounts(stated, stated.unit, known, known.unit)
         if converted and all(
-            _reads_well(amount / min(stated.step, 1) if "半" in stated.text else amount, stated.unit, known.unit)
+            _reads_well(
+                amount / min(stated.step, Fraction(1)) if "半" in stated.text else amount, stated.unit, known.unit
+            )
             for amount in converted
         ):
             return with_amounts(stated, converted, stated.unit)

@@ -40,7 +40,9 @@ def story(request: PageRequest, id: UUID) -> HttpResponse:
 
 def altered(text: SubmissionText, entries: list[Entry]) -> list[str]:
     """The chain holds digests. Name each one that no stored text matches any longer."""
-    fragments = [text.response[: entry.details["from"]] for entry in entries if entry.action == "submission.grew"]
+    fragments = [
+        text.response[: int(str(entry.details["from"]))] for entry in entries if entry.action == "submission.grew"
+    ]
     stored = {text.digest(words) for words in (*_stored_texts(text), *fragments)}
     recorded: list[Any] = [entry.details.get("digests", {}) for entry in entries]
     # A fallback that was shown in an earlier round is not kept, so of what was shown only the last can be matched.

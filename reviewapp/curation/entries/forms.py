@@ -21,14 +21,14 @@ class EntryForm(forms.ModelForm[Entry]):
     def clean(self) -> None:
         if self.instance.pk and self.cleaned_data.get("based_on") != self.instance.revision_id:
             self.data = self.data.copy()  # type: ignore[attr-defined]
-            self.data["based_on"] = self.instance.revision_id  # type: ignore[index]
+            self.data["based_on"] = self.instance.revision_id
             raise forms.ValidationError(
                 _("Somebody has changed this since you opened it; see its history. Save again to replace their change.")
             )
 
 
 def entry_form(table: Table, user: User, data: Any, entry: Entry | None, initial: dict[str, Any]) -> EntryForm:
-    widgets = dict.fromkeys(_LISTS, forms.TextInput) | dict.fromkeys(_DATES, DateInput)
+    widgets: dict[str, Any] = dict.fromkeys(_LISTS, forms.TextInput) | dict.fromkeys(_DATES, DateInput)
     fields = [*table.fields, "valid_from", "valid_until", "domain"]
     factory = forms.modelform_factory(table.model, EntryForm, fields, widgets=widgets)
     form = factory(data, instance=entry, initial={"based_on": entry.revision_id} if entry else initial)
@@ -43,7 +43,7 @@ class SeveralFiles(forms.FileInput):
 
 
 class UploadForm(forms.Form):
-    files = forms.Field(
+    files = forms.Field(  # type: ignore[assignment]
         label=_("Files"),
         widget=SeveralFiles,
         help_text=_("Tables (CSV, TSV, XLSX, JSON Lines), documents (PDF, DOCX, Markdown, HTML, text) or zips."),

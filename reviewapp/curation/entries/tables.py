@@ -29,7 +29,8 @@ class Table:
     searched: tuple[str, ...]  # The first also orders the list.
 
     def rows(self, user: User) -> QuerySet[Any]:
-        return within_scope(self.model.objects.all(), user, Role.CURATOR)
+        rows: QuerySet[Any] = self.model.objects.all()
+        return within_scope(rows, user, Role.CURATOR)
 
 
 FACTS = Table(

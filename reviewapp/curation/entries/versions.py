@@ -23,7 +23,7 @@ class Version:
     @property
     def entry(self) -> Entry:
         model: type[Entry] = self.row.instance_type
-        return model(pk=self.row.id, **{name: getattr(self.row, name) for name in model.content_fields()})
+        return model(**{name: getattr(self.row, name) for name in ("id", *model.content_fields())})
 
     @property
     def fields(self) -> list[tuple[str, Any, Any]]:

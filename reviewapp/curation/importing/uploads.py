@@ -25,7 +25,7 @@ _FOLDER = "imports"
 _KEPT_FOR = timedelta(days=1)
 
 
-def start_import(files: Sequence[UploadedFile], domain: str | None, user: User, *, dry_run: bool = True) -> Job:
+def start_import(files: Sequence[UploadedFile[bytes]], domain: str | None, user: User, *, dry_run: bool = True) -> Job:
     """Raise Refused for a file past the limit. Any other problem comes in the job's result."""
     cause = _("it is larger than the limit of 100 MB")
     if large := [Problem(str(file.name), cause) for file in files if (file.size or 0) > LARGEST_FILE]:

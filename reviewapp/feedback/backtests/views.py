@@ -39,7 +39,7 @@ def show_started(request: PageRequest, started: Backtest) -> HttpResponse:
 
 
 def backtest_context(request: PageRequest, shown: Backtest | None) -> dict[str, Any]:
-    if shown is None or "counts" not in (shown.result or {}):
+    if shown is None or not shown.result or "counts" not in shown.result:
         return {"backtest": shown}
     counts, examples = shown.result["counts"], shown.result["examples"]
     visible = Submission.objects.visible_to(request.user).filter(text__isnull=False)

@@ -78,7 +78,7 @@ class PolicyForm(SettingsForm):
 
 
 class RolloutForm(SettingsForm):
-    PRESETS = {
+    PRESETS: dict[str, dict[str, object]] = {
         "shadow": {"mode": "shadow"},
         "gradual": {"mode": "enforce", "enforced_share": GRADUAL_ROLLOUT},
         "everyone": {"mode": "enforce", "enforced_share": dict.fromkeys(Risk, 1.0)},

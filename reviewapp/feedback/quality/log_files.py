@@ -42,7 +42,8 @@ class PastAnswer:
 
 def read_log(data: bytes, domain: str) -> tuple[list[PastAnswer], list[str]]:
     """The answers, and the problems that make the file unfit to load."""
-    reader, answers, problems = OrderReader(frozenset([domain])), [], []
+    reader, problems = OrderReader(frozenset([domain])), []
+    answers: list[PastAnswer] = []
     try:
         for number, row in _rows(decode(data)):
             if len(answers) == MOST_ROWS:

@@ -20,7 +20,7 @@ from verification.policy import Mode, decide
 
 
 @transaction.atomic
-def start_loading(file: UploadedFile, domain: str, user: User) -> Job:
+def start_loading(file: UploadedFile[bytes], domain: str, user: User) -> Job:
     stored = default_storage.save(f"logs/{uuid.uuid4().hex}", file)
     record(user, "log.uploaded", domain=domain, details={"bytes": file.size})
     return load_log.enqueue(file=stored, domain=domain, user=user.pk, language=translation.get_language())
@@ -47,6 +47,7 @@ def _load(past: PastAnswer, user: User, job: Job, total: int) -> None:
     submission = draft_submission(past.order, None)
     submission.created_at = past.at
     checked = _in_shadow(check(past.order, str(submission.pk)))
+    assert job.result, "The counts start at zero."
     done = {"answers": job.result["answers"] + 1, "complaints": job.result["complaints"] + bool(past.complaint)}
     with transaction.atomic():
         job.change(result=done, progress=done["answers"] / total)

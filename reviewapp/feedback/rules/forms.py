@@ -73,7 +73,7 @@ class RuleForm(forms.Form):
             self.row = Rule.from_record(rules.rule_from_json(self._as_json()))
         except ValueError as error:
             raise forms.ValidationError(str(error)) from None
-        self.row.pk = self.stored and self.stored.pk
+        self.row.pk = self.stored.pk if self.stored else None
         if Rule.objects.filter(key=self.row.compute_key()).exclude(pk=self.row.pk).exists():
             self.add_error("name", _("This domain has a rule of this name already."))
 

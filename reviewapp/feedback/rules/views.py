@@ -70,13 +70,20 @@ def rule(request: PageRequest, pk: int) -> HttpResponse:
 
 def _visible(request: PageRequest) -> QuerySet[Rule]:
     scope = request.user.scope(Role.CURATOR)
-    return Rule.objects.all() if scope is None else Rule.objects.filter(domain__in=scope)
+    rules: QuerySet[Rule] = Rule.objects.all()
+    return rules if scope is None else rules.filter(domain__in=scope)
 
 
 def _editor(request: PageRequest, kind: RuleKind, stored: Rule | None) -> HttpResponse:
     data, wanted = request.POST or None, request.POST.get("do")
     form, box = RuleForm(request.user, kind, stored, data), TestBox(data)
-    context = {"form": form, "box": box, "stored": stored, "kind": KINDS[kind], "fields": FIELDS[kind]}
+    context: dict[str, object] = {
+        "form": form,
+        "box": box,
+        "stored": stored,
+        "kind": KINDS[kind],
+        "fields": FIELDS[kind],
+    }
     if wanted == "backtest" and form.is_valid():
         return _backtest(request, form)
     if wanted == "save" and form.is_valid() and _save(request, form):
