@@ -8,13 +8,14 @@ from verification.models.bundle import Models
 from verification.models.reader import ADAPTERS
 from verification.models.store import default_folder
 from verification.training.chatter import train_chatter
+from verification.training.links import train_links
 from verification.training.reader import USUAL_LESSONS, tune_reader
 from verification.training.rigidity import train_rigidity
 from verification.training.scorer import train_scorer
 
 
 def main() -> None:
-    steps = ("rigidity", "chatter", "reader", "scorer")
+    steps = ("rigidity", "chatter", "links", "reader", "scorer")
     parser = argparse.ArgumentParser(prog="python -m verification.training", description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds cases/ and training/")
     parser.add_argument("--only", choices=steps, nargs="+", default=steps)
@@ -27,6 +28,8 @@ def main() -> None:
         train_rigidity(corpus)
     if "chatter" in arguments.only:
         train_chatter(corpus, models.embedder)
+    if "links" in arguments.only:
+        train_links(corpus / "pairs")
     if "reader" in arguments.only:
         tune_reader(arguments.data, corpus, models.embedder, arguments.lessons, ADAPTERS)
     if "scorer" in arguments.only:

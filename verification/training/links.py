@@ -1,9 +1,8 @@
-"""Fit the weights by which binding ranks the context's values: `python -m verification.training.links corpus/pairs`.
+"""Fit the weights by which binding ranks the context's values.
 
 In a right answer a figure restates the source that it equals, or none. So right answers label their own links.
 """
 
-import sys
 from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
@@ -58,7 +57,7 @@ def fit(choices: list[_Choice]) -> np.ndarray:
     return weights
 
 
-if __name__ == "__main__":
-    fitted = fit([_choice(record) for record in _records(Path(sys.argv[1])) if record.links])
+def train_links(pairs: Path) -> None:
+    fitted = fit([_choice(record) for record in _records(pairs) if record.links])
     rows = (f"{name} = {weight:.2f}\n" for name, weight in zip(Traits._fields, fitted, strict=True))
     WEIGHTS_FILE.write_text("".join(["# Written by verification.training.links.\n", *rows]), encoding="utf-8")
