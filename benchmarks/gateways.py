@@ -1,9 +1,9 @@
 """The time that each gateway adds, and how often cutting a right answer short makes it look wrong.
 
-    python -m benchmarks.gateways ../shared [--rounds 3]
+    python -m benchmarks.gateways DATA [--rounds 3]
 
-It runs a real `serve` with knowledge/{terms,facts}.csv, and sends the answers of cases/{facts,logic}.jsonl one at a
-time. The model is a server on loopback that answers at once, and its own time is left out.
+DATA holds knowledge/{terms,facts}.csv, which a real `serve` imports, and cases/{facts,logic}.jsonl, which are sent one
+at a time. The model is a server on loopback that answers at once, and its own time is left out.
 """
 
 import argparse
