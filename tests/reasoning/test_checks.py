@@ -13,6 +13,7 @@ WRONG = [
     ("comparisons", "My bag is 26 kg. The allowance is 23 kg.", "Your 26 kg bag is under the 23 kg allowance.", "over"),
     ("comparisons", "血红蛋白98 g/L，正常值115-150。", "您的血红蛋白为98 g/L，正常。", "偏低"),
     ("query_anchors", "我的肌酐清除率是28，要注意什么？", "您的肌酐清除率为58，请先咨询医生。", "28"),
+    ("query_anchors", "I weigh 70 kg. How much X?", "At your weight of 90 kg, ask a doctor first.", "70"),
     ("conclusions", "", "Your score of 655 is below the required 680, so you qualify.", "do not qualify"),
     ("contradictions", "", "Corvalen is contraindicated in pregnancy. Corvalen is safe during pregnancy.", None),
     ("contradictions", "", "快照删除后无法恢复。删除的快照可以随时在控制台恢复。", None),
@@ -33,6 +34,10 @@ RIGHT = [
     ("", "The card can't go below zero. You can also freeze it on the spot from the app."),
     ("", "Standard delivery is free. Express delivery costs $9."),
     ("", "What is 7.5% of $63? It is about $4.73."),
+    ("I weigh 70 kg. How much X?", "At 6 mg/kg, your maintenance dose is 420 mg."),
+    ("I weigh 70 kg. Which tablet?", "Your tablet is the 400 mg one."),
+    ("芩柏清颗粒一天喝几次？", "芩柏清颗粒每日服用4次，用温水冲服。"),
+    ("一周要练几次？", "每周练5次。"),
 ]
 
 

@@ -213,6 +213,8 @@ class CalculationReader:
         pool = distinct_operands(
             [*wanted, *(q for q in (*own, *self._asked, *earlier) if q.confidence >= _SURE or q.kind == "duration")]
         )
+        # The "one day" of 一天喝几次 only names what the stated rate is per.
+        pool = [q for q in pool if not (q.amount == 1 and q.unit in stated.per and not q.per)]
         unhinted = unhinted_steps(self._wording(clause), self._language)
         intent = likeliest(stated, pool[: _MOST_WANTED + 1], wanted[:_MOST_WANTED], signs, unhinted)
         if len(here) > 1:

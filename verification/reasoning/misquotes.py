@@ -20,6 +20,7 @@ _CLAUSES_READ = 60
 _ENOUGH, _ENOUGH_WITH_CONTEXT, _AMPLE = 2, 3, 4
 _COMMON_KINDS = ("number", "money", "duration", "percent", "date", "time", "weekday")
 _ALIKE = 0.7
+_ANOTHER_SCALE = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +42,8 @@ def _rivals(stated: Anchor, asked: Anchor) -> bool:
     if isinstance(a, Quantity) and isinstance(b, Quantity):
         alike = a.dimension == b.dimension or (not b.dimension and a.kind in ("quantity", "money"))
         shaped = (a.high is None) == (b.high is None) and a.bound.direction == b.bound.direction
+        if _measures_another_thing(a, b):
+            return False
         if not (alike and shaped and a.ordinal == b.ordinal and (a.per == b.per or not (a.per and b.per))):
             return False
         return a.amount != b.amount if not b.dimension else a.relation(b) is Relation.DIFFERENT or a.amount == b.amount
@@ -49,6 +52,16 @@ def _rivals(stated: Anchor, asked: Anchor) -> bool:
     if isinstance(a, Moment) and isinstance(b, Moment) and bool(a.day) != bool(b.day):
         return False
     return a.kind == b.kind != "locator" and a.relation(b) is Relation.DIFFERENT
+
+
+def _measures_another_thing(stated: Quantity, asked: Quantity) -> bool:
+    """Neither 6 mg/kg nor 400 mg retells a weight of 70 kg, though all three are masses."""
+    if not asked.dimension:
+        return False
+    if any(unit.dimension in ("mass", "volume", "area") for unit in {*stated.per} ^ {*asked.per}):
+        return not stated.unit.is_money  # A price is often retold with what it buys.
+    small, large = sorted((abs(stated.base), abs(asked.base)))
+    return stated.unit != asked.unit and stated.amount != asked.amount and large > small * _ANOTHER_SCALE
 
 
 def _shortens(names: tuple[str, ...]) -> bool:
