@@ -1,5 +1,6 @@
 import pytest
 
+from verification.parsing.statements import parse_statements
 from verification.text.languages import language
 from verification.text.normalise import fold
 from verification.values import read_values
@@ -116,3 +117,9 @@ def test_values_agree_by_conversion_and_rounding_only(stated, known, agrees):
 def test_a_correction_keeps_the_style_of_what_it_replaces(code, stated, known, restated):
     span, text = only(stated, code).restate(only(known))
     assert stated[: span.start] + text + stated[span.end :] == restated
+
+
+def test_a_long_sentence_is_cut_between_its_values_and_never_inside_one():
+    text = "1 mg, due March 14, 2025, " * 200
+    found = [(s.clause.text.strip(" ,"), s.value.text) for s in parse_statements(text)]
+    assert found == [("1 mg", "1 mg"), ("due March 14, 2025", "March 14, 2025")] * 200

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from verification.anchoring.anchors import Anchor
+from verification.anchoring.anchors import Anchor, within
 from verification.parsing.cues import Bag, Cue, cues_of, read_cues
 from verification.parsing.grammar import Force, Mood, force_of, marks, mood_of, negations
 from verification.text.languages import Language
@@ -103,7 +103,7 @@ def read_clauses(text: str, sentence: Span, anchors: Sequence[Anchor], language:
 
 
 def clause_at(text: str, span: Span, anchors: Sequence[Anchor], language: Language, header: str = "") -> Clause:
-    inside = [anchor for anchor in anchors if span.start <= anchor.span.start < span.end]
+    inside = within(anchors, span)
     values = tuple(anchor.value for anchor in inside if anchor.value)
     return Clause(text, span, language, values, tuple(anchor for anchor in inside if anchor.term), header)
 
@@ -111,23 +111,29 @@ def clause_at(text: str, span: Span, anchors: Sequence[Anchor], language: Langua
 def _whole_clauses(text: str, sentence: Span, anchors: Sequence[Anchor]) -> list[Span]:
     """The comma in "March 14, 2025" ends nothing."""
     spans: list[Span] = []
+    unbroken = _inner_places(anchors)
     for span in clauses(text, sentence):
-        if spans and any(anchor.span.start < spans[-1].end < anchor.span.end for anchor in anchors):
+        if spans and spans[-1].end in unbroken:
             spans[-1] = Span(spans[-1].start, span.end)
         else:
             spans.append(span)
     return spans
 
 
+def _inner_places(anchors: Sequence[Anchor]) -> set[int]:
+    """Where a cut would split an anchor. Anchors may overlap, as a name inside a rate does."""
+    return {place for anchor in anchors for place in range(anchor.span.start + 1, anchor.span.end)}
+
+
 def _cut(text: str, clause: Span, anchors: Sequence[Anchor], language: Language) -> Iterator[Span]:
-    inside = [anchor for anchor in anchors if clause.covers(anchor.span)]
+    inside = [anchor for anchor in within(anchors, clause) if clause.covers(anchor.span)]
     cuts = {mark.start() for mark in marks(language, "contrast").finditer(text, *clause)}
     if not marks(language, "parallel").search(text, *clause):
         values = [anchor.value for anchor in inside if anchor.value and anchor.type != "identifier"]
         for first, second in pairwise(values):
-            if not any(first.span.end <= cut <= second.span.start for cut in cuts):
+            if cuts.isdisjoint(range(first.span.end, second.span.start + 1)):
                 cuts.update(_between(text, first, second, language))
-    places = sorted(cut for cut in cuts if not any(a.span.start < cut < a.span.end for a in inside))
+    places = sorted(cuts - _inner_places(inside))
     pieces = (trimmed(text, Span(*ends)) for ends in pairwise((clause.start, *places, clause.end)))
     return (piece for piece in pieces if any(map(str.isalnum, piece.of(text))))
 
