@@ -74,6 +74,7 @@ def test_a_wrong_class_of_warning_is_shown_with_its_fact_and_not_rewritten(check
     assert (assessment.verdict, assessment.corrections_hold) == ("contradicted", False)
     assert all(finding.proven for finding in assessment.findings)
     assert "相对禁忌" in assessment.findings[0].evidence[0].quote
+    assert [finding.correction for finding in assessment.findings] == ["相对禁忌", None]  # 故禁用 is a conclusion.
 
 
 @pytest.mark.parametrize(
@@ -83,6 +84,13 @@ def test_a_wrong_class_of_warning_is_shown_with_its_fact_and_not_rewritten(check
 def test_a_wrong_figure_is_sent_corrected_and_a_wrong_warning_is_held(check, response, action):
     result = decide(Answer(response, domain="medical"), check(response), default_policy("medical"), "an id")
     assert result.action == action
+
+
+@pytest.mark.parametrize("query", ["I take Tavorelin 40 mg twice a day. Can I add more?", "I take Tavorelin 2 mg."])
+def test_the_users_own_dosing_does_not_excuse_a_wrong_daily_limit(check, query):
+    knowledge = Knowledge(facts=FactIndex([Fact("Tavorelin", "maximum daily dose", "80", "mg")]))
+    [finding] = check("The maximum daily dose of Tavorelin is 160 mg.", query, knowledge).findings
+    assert (finding.check, finding.proven, finding.correction) == ("facts", True, "80")
 
 
 def test_a_fact_with_no_source_flags_and_never_rewrites(check):
@@ -125,6 +133,10 @@ def test_a_context_that_differs_from_a_fact_stops_the_rewrite(check):
         (Fact("澄湾证券", "港股交易佣金", "0.08", "%"), "澄湾证券的美股交易佣金为0.08%。"),
         (Fact("Halden Bank", "outgoing wire fee", "28", "USD"), "Halden Bank charges $15 for a replacement card."),
         (Fact("Varitex", "infusion time", "90", "minutes"), "We watch you for 30 minutes after a Varitex infusion."),
+        (Fact("栖木家居", "沙发下单发货", "20", "天"), "栖木家居的沙发签收后7天内可以退货。"),
+        (Fact("江汀条例", "押金上限", "2", "个月租金"), "按江汀条例，出租人应当在退租后七日内退还押金。"),
+        (Fact("江汀条例", "押金上限", "2", "个月租金"), "按江汀条例，押金应在一个月内退还。"),
+        (Fact("Elm Lets", "maximum deposit", "2 months' rent"), "Elm Lets returns the deposit within 3 months."),
     ],
 )
 def test_another_attribute_of_the_subject_is_left_unverified(check, fact, response):

@@ -140,10 +140,21 @@ def _is_another_attribute(scene: Scene, name: Sequence[Cue], stray: list[Cue]) -
     if any(clause.bag.holds(cue) == 1 for cue in unsaid):
         return len(unsaid) == len(marks)
     earlier = Bag(cue for part in (*statement.before, *scene.earlier[:2]) for cue in part.cues)
-    if share_held(marks, *((bag, 1.0) for bag in (own, scene.around, earlier, query))) < _A_TRACE:
+    bags = (own, scene.around, earlier, query)
+    if share_held(marks, *((bag, 1.0) for bag in bags)) < _A_TRACE or _has_another_head(marks, stray, bags):
         return True
     asked_too = [cue for cue in stray if query.holds(cue) == 1 and cue.concepts]
     return _weight(marks) <= 1 and _weight(stray) >= _MANY_WORDS and bool(asked_too)
+
+
+def _has_another_head(marks: Sequence[Cue], stray: list[Cue], bags: Sequence[Bag]) -> bool:
+    """沙发退货 shares only its sofa with 沙发发货: the attribute's last word is nowhere, and a known one stands for it.
+
+    By concept, since the characters of 发货 are all there by chance.
+    """
+    head = marks[-1]
+    unsaid = all(head.concepts.isdisjoint(bag.concepts) for bag in bags)
+    return bool(head.concepts) and unsaid and any(cue.concepts for cue in stray)
 
 
 def _has_a_telling_unit(statement: Statement) -> bool:

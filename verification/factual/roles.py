@@ -23,13 +23,22 @@ def could_be(scene: Scene, member: Known) -> bool:
         return False
     if not (isinstance(said, Quantity) and isinstance(true, Quantity)):
         return said.kind == true.kind
-    if said.ordinal or (said.recurring and not true.recurring):
+    if said.ordinal or (said.recurring and not true.recurring) or _is_time_for_dues(scene, said, member, true):
         return False
     if said.unit is BARE and true.unit is not BARE and not true.unit.is_count and not said.per:
         return said.span.end >= scene.statement.clause.span.end - 1 or _follows_its_like(scene, true)
     if true.unit is BARE and said.unit is not BARE:
         return said.unit.is_count or said.unit.is_money or said.amount == true.amount
     return any(comparable(unit, true.unit) for unit in (said.unit, *said.other_units)) or said.amount == true.amount
+
+
+def _is_time_for_dues(scene: Scene, said: Quantity, member: Known, true: Quantity) -> bool:
+    """Two months' rent is a sum of money, which "within seven days" is not."""
+    if true.dimension != "time" or not member.statement.clause.has("dues"):
+        return False
+    clause = scene.statement.clause
+    is_deadline = said.bound_span and marks(clause.language, "within").search(clause.source, *said.bound_span)
+    return bool(is_deadline) or (said.unit not in (true.unit, BARE) and not clause.has("dues"))
 
 
 def _follows_its_like(scene: Scene, true: Quantity) -> bool:
@@ -125,10 +134,17 @@ def _is_a_multiple(scene: Scene, member: Known) -> bool:
     if not (isinstance(said, Quantity) and isinstance(true, Quantity) and true.base):
         return False
     nearby = (value for clause in (*scene.sentence, *scene.conversation.query) for value in clause.values)
-    factors = [
-        value.amount for value in nearby if isinstance(value, Quantity) and value is not said and value.amount != 1
-    ]
+    factors = [v.amount for v in nearby if isinstance(v, Quantity) and v is not said and _can_multiply(v, true)]
     return said.dimension == true.dimension and said.base / true.base in factors
+
+
+def _can_multiply(factor: Quantity, true: Quantity) -> bool:
+    """A dose for the whole day is not multiplied by "twice a day", nor by another dose."""
+    rates = {unit.dimension for unit in true.per}
+    if factor.unit is OCCASION and factor.per and "time" in rates:
+        return False
+    is_another_dose = factor.dimension == true.dimension in {"mass", "volume"} - rates
+    return factor.amount != 1 and not is_another_dose
 
 
 def says_the_limit(scene: Scene, member: Known) -> bool:

@@ -15,6 +15,7 @@ from verification.findings import Kind
 from verification.parsing.clauses import Clause, read_clauses
 from verification.parsing.cues import Bag, Cue, are_rivals, has_rivals, share_held
 from verification.parsing.grammar import Mood, marks
+from verification.reasoning.discourse import Link
 from verification.text.normalise import fold
 from verification.text.spans import Span
 from verification.values import Edit
@@ -29,7 +30,13 @@ def rule_on_wording(scenes: Sequence[Scene]) -> Iterator[Ruling]:
         for subject in scene.subjects if scene.statement.mood is Mood.ASSERTED else ():
             for group in subject.groups:
                 if any(_is_text(member) for member in group) and _situation_holds(scene, group[0]):
-                    yield from _rule(scene, subject, group)
+                    yield from map(_unless_concluded, _rule(scene, subject, group))
+
+
+def _unless_concluded(ruling: Ruling) -> Ruling:
+    """What follows "so" is drawn from the fact, and the fact's own words would make nonsense of it."""
+    clause = ruling.scene.inquiry.reasoning.answer.clause_at(ruling.span) if ruling.edits else None
+    return replace(ruling, edits=()) if clause and clause.link is Link.RESULT else ruling
 
 
 def _is_text(member: Known) -> bool:
