@@ -106,6 +106,7 @@ class Binder:
             is_computed(statement),
             any(isinstance(v, Quantity) for v in self._user_values),
             math.log1p(mine.size),
+            1.0,  # The constant, since `_make` fills in no default.
         )
         links = []
         for source, comparison in compared:
