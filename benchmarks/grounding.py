@@ -15,7 +15,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.service import send_all
+from benchmarks.service.load import Load
 from tests.installs import Install
 from verification.training.examples import Part, part_of
 from verification.training.public import FILES, group_of
@@ -80,15 +80,15 @@ def report_speed(install, data, name, limit):
     baseline = [sys.executable, data / "tools/baselines.py", "encoder", write(cases, install.folder / "cases.jsonl")]
     encoder = json.loads(subprocess.run(baseline, capture_output=True, check=True).stdout.splitlines()[-1])
     key, server = install.last_line("key", "create", name), install.serve()
-    replies = send_all(server.port, key, [json.dumps(case) for case in cases], clients=1)
+    served = Load(server.port, key, [server]).send([json.dumps(case).encode() for case in cases], 1)
     server.terminate()
     server.wait()
-    times = [ms for _, ms in replies]
+    times = served.milliseconds
     mean, p95 = statistics.mean(times), statistics.quantiles(times, n=20)[-1]
     print(
         f"{name}, {len(cases)} answers over HTTP: mean {mean:.0f} ms against {encoder['mean_ms']:.0f} "
         f"({encoder['mean_ms'] / mean:.1f}×), P95 {p95:.0f} ms against {encoder['p95_ms']:.0f} "
-        f"({encoder['p95_ms'] / p95:.1f}×), {sum(bool(result['incomplete']) for result, _ in replies)} incomplete"
+        f"({encoder['p95_ms'] / p95:.1f}×), {sum(bool(result['incomplete']) for result in served.results)} incomplete"
     )
 
 

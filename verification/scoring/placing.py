@@ -17,7 +17,7 @@ from verification.text.languages import every_pattern
 from verification.text.spans import Span
 from verification.text.words import words
 
-_MARKED = 0.3  # A token is marked when its chance is at least this share of the worst token's.
+_MARKED = 0.2  # A token is marked when its chance is at least this share of the worst token's.
 _QUOTED_TOKENS, _MOST_QUOTES = 130, 3
 
 

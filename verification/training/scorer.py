@@ -28,8 +28,8 @@ from verification.training.public import FILES, read_public
 
 # How much each collection counts, and what share of that its wrong answers carry.
 SHARES = {
-    "pairs": (2.0, 0.42),
-    "ragtruth": (1.2, 0.42),
+    "pairs": (2.0, 0.33),
+    "ragtruth": (1.2, 0.44),
     "summedits": (0.6, 0.5),
     "citecheck": (0.5, 0.5),
     "factcg": (0.2, 0.5),
