@@ -68,7 +68,7 @@ def test_an_admin_adds_a_domain_with_a_user_and_a_key_and_withdraws_them(visit, 
     click(page, "Disable")
     expect(page.get_by_role("row", name="newcomer")).to_contain_text("Disabled")
     theirs.reload()
-    theirs.wait_for_url("**/login?*")
+    theirs.wait_for_url("**/login?next=/password")
 
 
 def test_an_auditor_follows_an_answer_sees_it_erased_and_proves_the_chain(visit, wrong, make_user, run_jobs):

@@ -48,10 +48,11 @@ def test_a_new_hold_is_announced_and_counted_with_no_reload(visit, held, make_us
 def test_counts_stay_live_over_a_search(visit, held, make_user):
     page = visit(make_user("reviewer"), "/login")
     page.clock.install()
+    held()
     page.goto("/queue?q=absent", wait_until="networkidle")
     held()
     page.clock.fast_forward(6_000)
-    expect(page.locator("#counts strong").first).to_have_text("1")
+    expect(page.locator("#counts strong").first).to_have_text("2")
     expect(page.get_by_text("Nothing matches these filters")).to_be_visible()
 
 

@@ -91,8 +91,8 @@ def test_a_preset_and_a_tuned_point_change_only_their_own_settings(pages):
     pages.post("/policies/legal/rollout", {"preset": "gradual"})
     pages.post("/policies/legal/tuning", {"version": 1, "review_from": "0.4"})
     policy = settings_for("legal")
-    assert (list(policy.enforced_share.values()), policy.review_from, policy.base_risk) == (
-        [1, 0.3, 0.05],
+    assert (policy.enforced_share, policy.review_from, policy.base_risk) == (
+        {"low": 1, "medium": 0.3, "high": 0.05},
         0.4,
         "medium",
     )

@@ -63,7 +63,7 @@ def test_a_later_result_never_overrides_a_person(run_jobs, make_user):
 def test_an_answer_that_keeps_failing_goes_to_a_reviewer_and_stays_out_of_the_log(
     api, run_jobs, monkeypatch, caplog, route
 ):
-    def crash(answer, *_):
+    def crash(lookups, answer, *_):
         raise ValueError(answer.response)
 
     monkeypatch.setattr("reviewapp.pipeline.checking.assess_with", crash)
