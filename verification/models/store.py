@@ -50,7 +50,8 @@ class StoredModel:
 def _options(threads: int) -> onnxruntime.SessionOptions:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
-    options.add_session_config_entry("session.force_spinning_stop", "1")  # Free the cores between runs.
+    # Idle threads spin for milliseconds by default, on cores that our other processes need.
+    options.add_session_config_entry("session.intra_op.spin_duration_us", "50")
     return options
 
 

@@ -26,9 +26,9 @@ from verification.training.examples import Example, Part, part_of
 from verification.training.pairs import read_pairs
 from verification.training.public import FILES, read_public
 
-# How much each collection counts, and what share of that its wrong answers carry.
+# How much each collection counts, and what share of that its wrong answers carry. Most chat answers are right.
 SHARES = {
-    "pairs": (2.0, 0.33),
+    "pairs": (2.0, 0.22),
     "ragtruth": (1.2, 0.44),
     "summedits": (0.6, 0.5),
     "citecheck": (0.5, 0.5),
