@@ -76,6 +76,19 @@ def test_the_users_figure_picks_the_tier(inquire):
     assert doubts[0] < doubts[1]
 
 
+@pytest.mark.parametrize(
+    "response",
+    [
+        "The hall does not offer catering, a projector, heating, a stage, or parking.",
+        "A projector, heating, and parking are not included.",
+    ],
+)
+def test_one_denial_covers_a_whole_list(inquire, response):
+    assert (
+        proven(inquire(response, dict.fromkeys(("catering", "projector", "heating", "stage", "parking"), False))) == []
+    )
+
+
 def test_a_switch_that_two_records_set_differently_proves_nothing(inquire):
     records = [{"id": "B-1", "refundable": False}, {"id": "B-2", "refundable": True}]
     assert proven(inquire("It is refundable.", records)) == []

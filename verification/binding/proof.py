@@ -59,7 +59,7 @@ def proves_wording(record: WordingRecord) -> bool:
     """Only a clause that is the context's word for word, but for a plain "not" or a "must"."""
     stated, link = record.statement, record.link
     known = link.source.statement
-    if not _is_plain(stated, link) or record.agreeing > link.score / 2:
+    if not _is_plain(stated, link) or record.agreeing > link.score / 2 or _may_share_a_denial(stated):
         return False
     if min(link.cover, link.back) < 1 or sum(cue.weight for cue in stated.attribute) < _WORDS_FOR_WORDING:
         return _denies_a_switch(record)
@@ -74,6 +74,12 @@ def proves_wording(record: WordingRecord) -> bool:
     bounds = [{getattr(value, "bound", "") for value in side.clause.values} for side in (stated, known)]
     alike = bounds[0] == bounds[1] and not stated.clause.has("only") and not known.clause.has("only")
     return record.conflicts_in(Aspect.POLARITY) and bool(plain) and alike
+
+
+def _may_share_a_denial(stated: Statement) -> bool:
+    """In "no garage, street or valet parking", an item with no verb takes its "no" from another clause."""
+    bare = not stated.clause.negations and not stated.clause.has("affirming")
+    return bare and any(clause.negations for clause in (*stated.before, *stated.after))
 
 
 def _denies_a_switch(record: WordingRecord) -> bool:
