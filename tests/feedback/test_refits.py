@@ -56,7 +56,9 @@ def on_one_side(size, *, held_out):
 
 def test_an_admin_refits_chooses_the_winner_and_goes_back(verify, admin, pages, run_jobs):
     def score(**where):
-        return verify(**request(999, denied=True), **where)["hallucination_score"]
+        """Of a reworded denial. A copied one scores so low that the score's floor would hide any change."""
+        reworded = request(999, denied=True) | {"response": "The cover of your Orbel999 is not made of glass."}
+        return verify(**reworded, **where, deadline_ms=30_000)["hallucination_score"]
 
     change_policy("general", {"pass_sample": 1, "flag_sample": 1, "daily_review_budget": 10_000}, None)
     for place, number in enumerate([*on_one_side(20, held_out=True), *on_one_side(32, held_out=False)]):
