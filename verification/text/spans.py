@@ -22,6 +22,13 @@ class Span(NamedTuple):
         return Span(self.start + offset, self.end + offset)
 
 
+def edited(text: str, edits: Iterable[tuple[Span, str]]) -> str:
+    """The text with each span replaced. The spans must not overlap."""
+    for span, new in sorted(edits, reverse=True):
+        text = text[: span.start] + new + text[span.end :]
+    return text
+
+
 def touched(ordered: Sequence[Span], span: Span) -> range:
     """Which of these spans, in text order and apart from each other, overlap one."""
     first = bisect_right(ordered, span.start, key=lambda other: other.end)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from verification.grounding.alignment import Alignment
 from verification.text.normalise import normalise
-from verification.text.spans import Span
+from verification.text.spans import Span, edited
 from verification.training.examples import Error, Example
 from verification.values import Edit, Quantity, Relation, Value, read_values
 from verification.values.restating import with_amounts
@@ -49,12 +49,6 @@ def read_opposites(path: Path) -> Opposites:
     return dict(opposites)
 
 
-def _edited(text: str, *edits: Edit) -> str:
-    for span, new in sorted(edits, reverse=True):
-        text = text[: span.start] + new + text[span.end :]
-    return text
-
-
 class Alterations:
     """Each method yields sets of examples that differ in one place."""
 
@@ -64,14 +58,17 @@ class Alterations:
         self._context = _PASSAGE_BREAK.join(normalise(passage).normal for passage in sentence.answer.context)
         self._known, stated = read_values(self._context), read_values(self._claim)
         sources = [[known for known in self._known if value.relation(known).agrees] for value in stated]
-        self._traced = [(value, found[0]) for value, found in zip(stated, sources, strict=True) if len(found) == 1]
-        self._traced = [(value, source) for value, source in self._traced if value.confidence == 1]
+        self._traced = [
+            (value, found[0])
+            for value, found in zip(stated, sources, strict=True)
+            if len(found) == 1 and value.confidence == 1
+        ]
         # A sum, or a comparison with the user's figure, would not survive a change to the context.
         self._only_quotes = all(sources) and not read_values(normalise(sentence.answer.query).normal)
 
     def _example(self, edit: Edit, *in_context: Edit, wrong: bool) -> Example:
-        context = tuple(_edited(self._context, *in_context).split(_PASSAGE_BREAK))
-        answer = replace(self._sentence.answer, response=_edited(self._claim, edit), context=context)
+        context = tuple(edited(self._context, in_context).split(_PASSAGE_BREAK))
+        answer = replace(self._sentence.answer, response=edited(self._claim, [edit]), context=context)
         errors = (Error(Span(edit.span.start, edit.span.start + len(edit.text)), True),) if wrong else ()
         return replace(self._sentence, collection="altered", answer=answer, wrong=wrong, errors=errors)
 
