@@ -106,13 +106,18 @@ class Binder:
             is_computed(statement),
             any(isinstance(v, Quantity) for v in self._user_values),
             math.log1p(mine.size),
-            1.0,  # The constant, since `_make` fills in no default.
         )
         links = []
         for source, comparison in compared:
             tier, theirs = source.role.tier(own, self._user_values), source.role
             place = self._place(source, value, tier, rarity)
-            traits = Traits._make((*shared_words(mine, theirs, rarity), *shared_form(mine, theirs), *place, *general))
+            measured: tuple[float, ...] = (
+                *shared_words(mine, theirs, rarity),
+                *shared_form(mine, theirs),
+                *place,
+                *general,
+            )
+            traits = Traits(*measured)
             differs = comparison.agreement is not Agreement.AGREES and comparison.aspect is Aspect.VALUE
             fit = traits.fit - _FAR_APART * differs * max(0.0, spread(value, source.statement.value) - 1)
             score = affinity(scope, source.profile, rarity) + _TIER * tier
