@@ -9,8 +9,6 @@ from verification.anchoring.names import with_names
 from verification.answer import Answer
 from verification.binding.binder import Binder
 from verification.binding.records import ClaimRecord
-from verification.citations.reading import Citation, read_citations
-from verification.citations.sources import find_sources
 from verification.evidence.passages import Passage, read_context
 from verification.findings import Outcome
 from verification.grounding.alignment import Alignment
@@ -20,6 +18,8 @@ from verification.parsing.statements import Statement, parse_sentence, parse_sta
 from verification.reasoning.at_hand import AtHand
 from verification.reasoning.discourse import Discourse
 from verification.reasoning.reading import Reasoning
+from verification.references.reading import Citation, read_citations
+from verification.references.sources import find_sources
 from verification.request_fields import request_fields
 from verification.text.languages import Language, detect
 from verification.text.normalise import Text, normalise

@@ -15,8 +15,8 @@ from anchors.models import Document, KeywordIndex, Section
 from anchors.writing import batches
 from verification.citations.books import searchable
 from verification.citations.retrieval import passages_of
-from verification.citations.skeleton import postings_of
 from verification.models.embedder import DIMENSIONS, Embedder
+from verification.references.skeleton import postings_of
 
 _SMALL = 5_000  # Sections. Indexes under this are merged, so that many uploads do not make many files.
 

@@ -14,8 +14,8 @@ from django.core.files.storage import FileSystemStorage, default_storage
 from django.db.models import Q
 
 from anchors.models import Document, KeywordIndex, Section
-from verification.citations.skeleton import shares
 from verification.knowledge import library
+from verification.references.skeleton import shares
 
 _MOST_CANDIDATES = 500  # Other domains' documents, and replaced ones, are in the index too.
 

@@ -12,8 +12,8 @@ from reviewapp.api.shapes import Evidence
 from reviewapp.intake.orders import AnchorRequest, OrderReader
 from reviewapp.pipeline.checking import tools_for
 from reviewapp.policies.store import settings_for
-from verification.anchoring.briefing import brief
 from verification.answer import Answer
+from verification.briefing import brief
 from verification.knowledge.approved import approved_answer
 from verification.knowledge.plain import to_plain
 

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from verification.anchoring.briefing import brief
+from verification.briefing import brief
 from verification.knowledge.base import Knowledge
 from verification.knowledge.dictionary import Dictionary
 from verification.knowledge.facts import FactIndex

@@ -5,15 +5,15 @@ from dataclasses import replace
 from verification.checks.base import Check
 from verification.citations.cited import Cited, version_named
 from verification.citations.judging import judge
-from verification.citations.quotations import attribution
-from verification.citations.reading import Citation
 from verification.citations.reports import Reporter
 from verification.citations.standing import Standing, lapsed
 from verification.citations.trust import weighed
-from verification.citations.vocabulary import words
 from verification.findings import Finding, Outcome
 from verification.inquiry import Inquiry
 from verification.knowledge.catalogue import version_at
+from verification.references.quotations import attribution
+from verification.references.reading import Citation
+from verification.references.vocabulary import words
 from verification.text.spans import Span
 
 _AROUND = 14  # Characters on each side of a citation in which the answer may deny it.

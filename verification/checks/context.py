@@ -5,10 +5,10 @@ from verification.binding.proof import has_one_fix, proves_value, proves_wording
 from verification.binding.records import Link, Standing, ValueRecord, WordingRecord
 from verification.binding.wording import edit_for, evidence_of
 from verification.checks.base import Check
-from verification.checks.safety import as_written, is_safe
 from verification.findings import Finding, Kind, Origin, Support, Verdict
 from verification.inquiry import Inquiry
 from verification.parsing.comparing import Aspect
+from verification.safety import as_written, is_safe
 from verification.text.spans import Span
 from verification.values import Quantity
 

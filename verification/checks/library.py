@@ -1,18 +1,18 @@
 from collections.abc import Iterator
 
 from verification.checks.base import Check
-from verification.citations.consulting import Consultation
+from verification.checks.consulting import Consultation
 from verification.citations.content import Content
 from verification.citations.gist import Gist
 from verification.citations.reports import Reporter
 from verification.citations.retrieval import in_library, relevant
 from verification.citations.scopes import Scope, scopes
-from verification.citations.skeleton import symbols_of
 from verification.citations.trust import weighed
 from verification.citations.wording import NEARLY, lay_against
 from verification.findings import Finding, Outcome
 from verification.inquiry import Inquiry
 from verification.knowledge.library import Work
+from verification.references.skeleton import symbols_of
 from verification.text.spans import Span, touching
 
 _SHORTEST_TO_SEARCH, _SHORTEST_TO_FLAG = 12, 16  # Symbols. Fewer turn up in some document by chance.

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from verification.checks.base import Check
-from verification.checks.safety import as_written
 from verification.findings import Evidence, Finding, Kind, Origin, Support, Verdict
 from verification.inquiry import Inquiry
 from verification.parsing.grammar import marks
 from verification.reasoning.steps import Certainty
+from verification.safety import as_written
 from verification.text.spans import Span
 from verification.values import Edit
 

@@ -1,1 +1,1 @@
-"""What an answer cites, and how its words stand to the source."""
+"""How the words of an answer stand to the source that it cites."""

@@ -8,10 +8,10 @@ from functools import cache
 from rapidfuzz.distance import Prefix
 
 from verification.citations.books import Article
-from verification.citations.skeleton import symbols_of
-from verification.citations.vocabulary import words
 from verification.citations.wording import Difference, Piece
 from verification.findings import Kind
+from verification.references.skeleton import symbols_of
+from verification.references.vocabulary import words
 from verification.text.languages import every_word
 from verification.text.spans import Span
 from verification.text.words import words as split_words

@@ -6,9 +6,9 @@ from typing import Any
 from verification.citations.cited import Cited, version_named
 from verification.citations.provisos import conditions
 from verification.citations.reports import label_of
-from verification.citations.vocabulary import words
 from verification.citations.wording import lay_against
 from verification.inquiry import Inquiry
+from verification.references.vocabulary import words
 
 _MOST_CITATIONS = 10
 

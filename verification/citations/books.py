@@ -8,8 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
-from verification.citations.skeleton import Skeleton, grams_of, postings_of, shares, symbols_of
 from verification.knowledge.library import Library, Section, Work
+from verification.references.skeleton import Skeleton, grams_of, postings_of, shares, symbols_of
 from verification.text.normalise import Text, fold, normalise
 from verification.text.sentences import sentences
 from verification.text.spans import Span

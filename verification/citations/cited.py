@@ -5,13 +5,13 @@ from datetime import date
 from functools import cached_property
 
 from verification.citations.books import Article, Book, open_book
-from verification.citations.locators import Locator
-from verification.citations.quotations import Manner
-from verification.citations.reading import Citation
-from verification.citations.skeleton import symbols_of
-from verification.citations.sources import Source
 from verification.knowledge.catalogue import version_at
 from verification.knowledge.library import Library, Work
+from verification.references.locators import Locator
+from verification.references.quotations import Manner
+from verification.references.reading import Citation
+from verification.references.skeleton import symbols_of
+from verification.references.sources import Source
 
 
 def version_named(source: Source, day: date) -> Work | None:

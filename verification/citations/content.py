@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from verification.checks.safety import as_written, is_safe
 from verification.citations.alterations import Alteration, alterations
 from verification.citations.books import Article
 from verification.citations.provisos import omitted_condition, omitted_proviso
 from verification.citations.reports import Reporter, evidence
-from verification.citations.vocabulary import words
 from verification.citations.wording import NEARLY, Piece, Wording
 from verification.findings import Finding, Kind, Outcome, Support, Verdict
 from verification.knowledge.library import Work
+from verification.references.vocabulary import words
+from verification.safety import as_written, is_safe
 from verification.text.spans import Span
 from verification.values import Edit
 

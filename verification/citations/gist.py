@@ -7,17 +7,17 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
-from verification.checks.safety import as_written
 from verification.citations.alterations import opposites
 from verification.citations.books import Article
 from verification.citations.meaning import denies
 from verification.citations.phrases import WORDED, Phrase, Stance, phrases_of, stance_of
 from verification.citations.reports import Reporter, evidence
-from verification.citations.vocabulary import words
 from verification.findings import Finding, Kind, Support, Verdict
 from verification.grounding.keys import is_chinese
 from verification.knowledge.library import Work
 from verification.parsing.cues import Bag, Cue, read_cues, share_held
+from verification.references.vocabulary import words
+from verification.safety import as_written
 from verification.text.sentences import clauses
 from verification.text.spans import Span
 from verification.values import Edit, Quantity, Relation

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from verification.checks.safety import as_written
 from verification.citations.books import Article
 from verification.citations.cited import Cited
-from verification.citations.locators import Locator
-from verification.citations.quotations import Attribution, Manner
 from verification.citations.reports import Reporter, evidence
-from verification.citations.skeleton import symbols_of
 from verification.citations.wording import NEARLY, Wording, lay_against
 from verification.findings import Evidence, Finding, Kind
+from verification.references.locators import Locator
+from verification.references.quotations import Attribution, Manner
+from verification.references.skeleton import symbols_of
+from verification.safety import as_written
 from verification.text.spans import Span
 from verification.values import Edit
 from verification.values.numerals import chinese_numeral

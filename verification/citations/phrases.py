@@ -7,9 +7,9 @@ from enum import StrEnum
 from functools import cached_property, lru_cache
 
 from verification.citations.books import Article
-from verification.citations.vocabulary import words
 from verification.parsing.cues import Bag, Cue, read_cues, share_held
 from verification.parsing.grammar import negations
+from verification.references.vocabulary import words
 from verification.text.languages import Language, detect
 from verification.text.normalise import fold
 from verification.text.sentences import clauses

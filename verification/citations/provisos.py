@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from verification.citations.books import Article
-from verification.citations.skeleton import grams_of, symbols_of
-from verification.citations.vocabulary import words
 from verification.citations.wording import Wording
+from verification.references.skeleton import grams_of, symbols_of
+from verification.references.vocabulary import words
 from verification.text.sentences import clauses
 from verification.text.spans import Span
 

@@ -8,10 +8,10 @@ import numpy as np
 
 from verification.anchoring.anchors import within
 from verification.citations.books import Article
-from verification.citations.skeleton import grams_of, symbols_of
 from verification.findings import Evidence, Finding, Kind, Origin, Verdict
 from verification.inquiry import Inquiry
 from verification.knowledge.library import Work
+from verification.references.skeleton import grams_of, symbols_of
 from verification.text.spans import Span
 from verification.values import Value
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from verification.citations.cited import version_named
-from verification.citations.quotations import Manner
-from verification.citations.reading import Citation, is_relied_on
 from verification.citations.standing import lapsed
 from verification.inquiry import Inquiry
 from verification.knowledge.catalogue import version_at
 from verification.knowledge.library import Work
 from verification.parsing.claims import Claim
+from verification.references.quotations import Manner
+from verification.references.reading import Citation, is_relied_on
 from verification.text.spans import Span, touched
 
 

@@ -9,15 +9,15 @@ import numpy as np
 
 from verification.citations.books import open_book
 from verification.citations.provisos import share_in
-from verification.citations.reading import Citation, is_relied_on
 from verification.citations.reports import Reporter, evidence
-from verification.citations.skeleton import grams_of, symbols_of
-from verification.citations.sources import INVENTED, Source
-from verification.citations.vocabulary import words
 from verification.findings import Evidence, Finding, Kind, Origin, Verdict
 from verification.knowledge.catalogue import plain_title, title_key, version_at
 from verification.knowledge.library import Work
 from verification.knowledge.records import Term
+from verification.references.reading import Citation, is_relied_on
+from verification.references.skeleton import grams_of, symbols_of
+from verification.references.sources import INVENTED, Source
+from verification.references.vocabulary import words
 from verification.text.spans import Span
 
 _IN_CONTEXT = 0.7

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from verification.citations.reports import Reporter
-from verification.citations.skeleton import symbols_of
 from verification.findings import Evidence, Finding, Kind, Origin, Outcome, Support, Verdict
 from verification.inquiry import Inquiry
+from verification.references.skeleton import symbols_of
 from verification.text.spans import Span
 
 _OF_REASONING = (Kind.SELF_CONTRADICTION, Kind.WRONG_REASONING, Kind.WRONG_CALCULATION)

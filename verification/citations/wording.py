@@ -9,7 +9,7 @@ from itertools import pairwise
 from rapidfuzz import fuzz
 
 from verification.citations.books import Article
-from verification.citations.skeleton import Skeleton
+from verification.references.skeleton import Skeleton
 from verification.text.spans import Span
 
 _PIECE = re.compile(r"(?:[^。；;:\n….]|\.(?![\s.]|$)){1,600}")

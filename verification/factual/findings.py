@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from verification.binding.records import Link, Standing
 from verification.binding.wording import evidence_of
-from verification.checks.safety import as_written, is_safe
 from verification.factual.attributes import Fit
 from verification.factual.rulings import Ruling
 from verification.findings import Finding, Kind, Verdict
 from verification.parsing.comparing import Agreement
 from verification.parsing.cues import CONCEPTS
+from verification.safety import as_written, is_safe
 from verification.text.spans import Span
 
 _VERDICTS = {Kind.SOURCES_DISAGREE: Verdict.UNVERIFIED, Kind.PROVISO_OMITTED: Verdict.PARTIAL}

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from verification.binding.wording import offered
-from verification.checks.safety import as_written
 from verification.findings import Evidence, Finding, Kind, Origin, Verdict
 from verification.grounding.selection import select_lines
 from verification.inquiry import Inquiry
 from verification.models.reader import Reading
 from verification.models.scorer import chance
 from verification.parsing.claims import Claim
+from verification.safety import as_written
 from verification.scoring.estimate import Estimate
 from verification.text.languages import every_pattern
 from verification.text.spans import Span

@@ -13,9 +13,9 @@ from reviewapp.accounts.models import User
 from reviewapp.accounts.roles import Role
 from reviewapp.accounts.scoping import within_scope
 from reviewapp.submissions.models import FindingRow
-from verification.citations.sources import lacking_title
 from verification.findings import Kind
 from verification.knowledge.catalogue import title_key
+from verification.references.sources import lacking_title
 
 _MOST_FINDINGS = 5_000
 

@@ -19,7 +19,7 @@ from reviewapp.curation.entries.applying import apply_and_tell
 from reviewapp.curation.library.missing import missing_sources
 from reviewapp.pages.access import PageRequest, page
 from reviewapp.pages.paging import paged
-from verification.citations.sources import INVENTED
+from verification.references.sources import INVENTED
 
 
 class SettleForm(forms.Form):

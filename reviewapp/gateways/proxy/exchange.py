@@ -20,7 +20,7 @@ from reviewapp.pipeline.writing import writing
 from reviewapp.policies.store import settings_for
 from reviewapp.submissions.models import Submission, new_id
 from verification.actions import Action
-from verification.anchoring.briefing import brief
+from verification.briefing import brief
 
 Choice = dict[str, Any]
 

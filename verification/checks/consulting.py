@@ -7,7 +7,6 @@ from functools import cached_property
 from verification.answer import Answer
 from verification.checks.context import ContextCheck
 from verification.checks.grounding import GroundingCheck
-from verification.checks.safety import as_written
 from verification.citations.books import Article
 from verification.citations.reports import Reporter, evidence
 from verification.citations.scopes import Scope
@@ -16,6 +15,7 @@ from verification.findings import Evidence, Finding, Outcome, Support, Verdict
 from verification.inquiry import Inquiry
 from verification.knowledge.base import Knowledge
 from verification.knowledge.library import Work
+from verification.safety import as_written
 from verification.text.normalise import fold
 from verification.text.spans import Span
 from verification.values import Edit

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache
 
-from verification.citations.skeleton import symbols_of
-from verification.citations.vocabulary import word_before, words
+from verification.references.skeleton import symbols_of
+from verification.references.vocabulary import word_before, words
 from verification.text.normalise import Text
 from verification.text.sentences import sentences, trimmed
 from verification.text.spans import Span

@@ -5,11 +5,11 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from verification.citations.locators import Locator, find_locators
-from verification.citations.quotations import Attribution, Manner, attribution, quotation_before
-from verification.citations.sources import Source
-from verification.citations.vocabulary import word_before, words
 from verification.knowledge.catalogue import title_key
+from verification.references.locators import Locator, find_locators
+from verification.references.quotations import Attribution, Manner, attribution, quotation_before
+from verification.references.sources import Source
+from verification.references.vocabulary import word_before, words
 from verification.text.normalise import Text
 from verification.text.spans import Span
 

@@ -7,10 +7,10 @@ from datetime import date
 from functools import cache
 
 from verification.anchoring.anchors import Anchor
-from verification.citations.vocabulary import word_before, words
 from verification.knowledge.base import Knowledge
 from verification.knowledge.catalogue import Versions, is_title, plain_title, usual_titles
 from verification.knowledge.records import Term
+from verification.references.vocabulary import word_before, words
 from verification.text.languages import alternation, every_word
 from verification.text.normalise import fold
 from verification.text.spans import Span, without_overlaps

@@ -1,0 +1,1 @@
+"""What a text cites: works, article numbers and quotations. `citations` judges them."""
