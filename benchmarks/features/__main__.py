@@ -3,7 +3,7 @@
     python -m benchmarks.features [--only sizes stores limits] [--large-files]
 
 It prints one Markdown table. Requests pass through all of Django in this process, on a scratch SQLite database, so the
-figures hold no network time. It exits 1 if a limit's row fails.
+figures hold no network time. Memory is capped at 4 GB. It exits 1 if a limit's row fails.
 """
 
 import argparse
@@ -19,6 +19,7 @@ import django
 from tests.loopback import http_server
 
 PARTS = ("sizes", "stores", "limits")
+MEMORY_CAP = 4 * 2**30
 
 
 def run(folder, parts, large_files):
@@ -52,5 +53,6 @@ if __name__ == "__main__":
     parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS)
     parser.add_argument("--large-files", action="store_true", help="also import files at their limits (minutes)")
     options = parser.parse_args()
+    resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
     with tempfile.TemporaryDirectory(prefix="anchorwatch-") as scratch:
         sys.exit(run(Path(scratch), options.only, options.large_files))
