@@ -1,6 +1,7 @@
 import json
 from datetime import UTC
 from hashlib import sha256
+from typing import Any
 
 from django.db import models
 from django.utils import timezone
@@ -30,7 +31,7 @@ class Entry(AppendOnly):
         ]
 
     @property
-    def details(self) -> dict[str, object]:
+    def details(self) -> dict[str, Any]:
         return dict(json.loads(self.body))
 
     def content_digest(self) -> str:

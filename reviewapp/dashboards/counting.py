@@ -45,7 +45,7 @@ def _changed_hours(since: datetime) -> set[datetime]:
         (runs, "submission__created_at"),
         (reviews, "submission__created_at"),
         (decisions, "review__submission__created_at"),
-        (decisions, "created_at"),
+        (decisions, "review__decisions__created_at"),  # Their own, and those of first decisions that awaited them.
     ]
     found = (rows.values_list(Trunc(column, "hour", tzinfo=UTC), flat=True).distinct() for rows, column in stamps)
     # Where local time is not whole hours from UTC, an hour of UTC lies in two buckets.

@@ -45,9 +45,10 @@ def shares_of_answers(stretches: Sequence[Stretch]) -> Iterator[Share]:
     """By the time that the answer arrived, and as it stands now."""
     answers = Submission.objects.filter(_within(stretches, "domain"), run__isnull=False)
     findings, runs = defaultdict(list), defaultdict(list)
-    stances = Mark.objects.filter(
+    marks = Mark.objects.exclude(_awaiting_a_second("decision__")).order_by("-pk")
+    stances = marks.filter(
         decision__review=OuterRef("run__submission"), decision__run=OuterRef("run"), position=OuterRef("position")
-    ).order_by("-pk")
+    )
     found = FindingRow.objects.filter(run__in=answers.values("run")).annotate(
         stance=Subquery(stances.values("stance")[:1])
     )
@@ -103,7 +104,7 @@ def shares_of_decisions(stretches: Sequence[Stretch]) -> Iterator[Share]:
     """By the time of the decision. Escalations and decisions copied to repeats are nobody's verdict on an answer."""
     own = Decision.objects.filter(copied=False).exclude(kind=Decision.Kind.ESCALATE)
     peers = own.filter(review=OuterRef("review"), pk__lt=OuterRef("pk")).exclude(actor=OuterRef("actor"))
-    decisions = own.filter(_within(stretches, "review__domain"))
+    decisions = own.filter(_within(stretches, "review__domain")).exclude(_awaiting_a_second())
     columns = ("review", "review__domain", "created_at", "actor", "kind", "final", "round", "run__verdict")
     peer = Subquery(peers.order_by("-pk").values("kind")[:1])
     for decision in decisions.values(*columns, "review__round", "review__opened_at", peer=peer):
@@ -122,6 +123,12 @@ def _of_decision(decision: Row) -> Iterator[tuple[str, float]]:
         yield f"wait:{sum(minutes >= edge for edge in WAITS)}", 1
         yield f"waited:{actor}", 1
         yield f"minutes:{actor}", minutes
+
+
+def _awaiting_a_second(path: str = "") -> Q:
+    """Such a decision counts nowhere yet, or a click on a figure would show it to the second reviewer."""
+    waits = {"review__state": Review.State.OPEN, "review__first_reviewer": F(f"{path}actor"), "final": False}
+    return Q(**{path + lookup: value for lookup, value in waits.items()})
 
 
 def _within(stretches: Iterable[Stretch], domain_path: str) -> Q:

@@ -1,8 +1,6 @@
 from collections.abc import Sequence
 from uuid import UUID
 
-from django.utils import timezone
-
 from reviewapp.review.models import Review
 from reviewapp.submissions.erasing import on_erase
 
@@ -11,4 +9,4 @@ from reviewapp.submissions.erasing import on_erase
 def close_erased(submission_ids: Sequence[UUID]) -> None:
     Review.objects.filter(pk__in=submission_ids).update(mistake="")
     erased = Review.objects.open().filter(pk__in=submission_ids)
-    erased.update(state=Review.State.CLOSED, closed_at=timezone.now(), waiting=False, leased_to=None, leased_until=None)
+    erased.update(state=Review.State.CLOSED, waiting=False, leased_to=None, leased_until=None)

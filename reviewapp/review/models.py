@@ -72,7 +72,6 @@ class Review(models.Model):
     probability = models.FloatField(default=1)  # and with what chance. Estimates weigh each item by its inverse.
     round = models.PositiveIntegerField(default=1)  # Counts its openings.
     opened_at = models.DateTimeField(default=timezone.now)
-    closed_at = models.DateTimeField(null=True, blank=True)
 
     # Copied from the submission, so that the queue is filtered and ordered in one table.
     domain = models.CharField(max_length=64)

@@ -29,7 +29,7 @@ def open_review(submission: Submission, reason: Reason, policy: Policy, probabil
 
 
 def close_review(review: Review, submission: Submission) -> None:
-    review.state, review.closed_at, review.waiting = Review.State.CLOSED, timezone.now(), False
+    review.state, review.waiting = Review.State.CLOSED, False
     review.leased_to = review.leased_until = None
     review.save()
     submission.move_to(Submission.State.DONE)
@@ -59,7 +59,7 @@ def _bring_back(review: Review, reason: Reason, probability: float) -> None:
         review.first_reason, review.probability = reason, probability
     else:
         review.round += 1
-    review.state, review.reason, review.opened_at, review.closed_at = Review.State.OPEN, reason, timezone.now(), None
+    review.state, review.reason, review.opened_at = Review.State.OPEN, reason, timezone.now()
     review.escalated, review.first_reviewer, review.assigned_to = False, None, None
 
 

@@ -10,7 +10,8 @@ from anchors.models import Fact
 from reviewapp.audit.chain import record, seal
 from reviewapp.audit.verifying import head
 from reviewapp.pages.downloads import csv_lines
-from reviewapp.review.choices import Choice
+from reviewapp.policies.store import change_policy
+from reviewapp.review.choices import Choice, Labels
 from reviewapp.review.deciding import decide
 from reviewapp.review.models import Decision, DecisionText
 from reviewapp.submissions.erasing import erase_user
@@ -84,3 +85,20 @@ def test_adding_a_fact_never_replaces_one_and_an_edit_never_overwrites_unseen(si
 
 def test_a_zero_is_exported_and_only_a_missing_value_is_blank():
     assert list(csv_lines([[0, None, "a"]]))[1] == "0,,a\r\n"
+
+
+def test_the_audit_chain_hides_a_first_decision_from_whoever_may_make_the_second(signed_in, wrong):
+    change_policy("medical", {"two_reviewers": ["high"]}, None)
+    item, first, second, auditor = wrong()["id"], signed_in("admin"), signed_in("admin"), signed_in("auditor")
+
+    def reads_it(client):
+        paths = "/audit", f"/audit/story/{item}", "/audit/export.csv", "/audit/export.jsonl"
+        pages = [client.get(path).getvalue() for path in paths]
+        assert all(b"review.decided" in page for page in pages)
+        found = client.get("/audit", {"q": "wrong_unit"}).context["page"]
+        return {bool(found), *(b"wrong_unit" in page for page in pages)}
+
+    decide(item, first.user, Choice(Decision.Kind.REJECT, labels=Labels(error_kind="wrong_unit")))
+    assert [reads_it(client) for client in (first, second, auditor)] == [{True}, {False}, {True}]
+    decide(item, second.user, Choice(Decision.Kind.REJECT))
+    assert reads_it(second) == {True}

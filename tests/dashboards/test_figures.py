@@ -140,3 +140,12 @@ def test_reviewers_backlog_time_to_decision_and_agreement(history, shown, admin,
         (admin, 2, 2, 1),
         (second, 1, 60, 0),
     ]
+
+
+def test_a_first_decision_counts_nowhere_until_the_second_is_made(history, shown, admin, make_user):
+    (answer,), first = history.add(found=[VALUE], ago=2 * DAY), make_user("reviewer")
+    history.queue(answer, first_reviewer=first)
+    history.decide(answer, "approve", by=first, stances={0: "dismissed"}, final=False, created_at=answer.created_at)
+    assert (shown("/reviewers")["people"], shown()["period"].totals["wrong"]) == ([], 1)
+    history.decide(answer, "approve")
+    assert [who for who, _ in shown("/reviewers")["people"]] == [admin, first]

@@ -13,9 +13,9 @@ from django.utils.translation import gettext_lazy as _
 from anchors.tables.export import CONTENT_TYPES
 from reviewapp.accounts.models import User
 from reviewapp.accounts.roles import Role
-from reviewapp.accounts.scoping import within_scope
 from reviewapp.audit.chain import record
 from reviewapp.audit.models import Entry
+from reviewapp.console.audit.withholding import entries_for
 from reviewapp.console.searching import named_by
 from reviewapp.pages.access import PageRequest, page
 from reviewapp.pages.downloads import csv_lines, download
@@ -53,7 +53,7 @@ class AuditFilters(FilterForm):
 
     def entries(self) -> QuerySet[Entry]:
         """Entries of no domain, such as those about users and keys, are for auditors of every domain."""
-        entries, given = within_scope(Entry.objects.all(), self.user, Role.AUDITOR), self.given
+        entries, given = entries_for(self.user), self.given
         lookups = {
             "about": "action__startswith",
             "domain": "domain",
@@ -65,7 +65,7 @@ class AuditFilters(FilterForm):
             return entries.filter(target=f"submission:{named}")
         for word in given.get("q", "").split():
             entries = entries.filter(
-                Q(actor__icontains=word) | Q(action__icontains=word) | Q(target=word) | Q(body__icontains=word)
+                Q(actor__icontains=word) | Q(action__icontains=word) | Q(target=word) | Q(shown_body__icontains=word)
             )
         return entries if self.is_valid() else entries.none()
 
@@ -82,7 +82,8 @@ def export(request: PageRequest, form: str) -> HttpResponseBase:
     filters = AuditFilters(request.GET, request.user)
     # What was searched for may be anybody's words, so the entry names only the filters.
     record(request.user, "audit.exported", details={"format": form, "filters": sorted(filters.given)})
-    rows = map(_cells, filters.entries().order_by("sequence", "pk").values_list(*_COLUMNS).iterator(2000))
+    read = ("shown_body" if column == "body" else column for column in _COLUMNS)
+    rows = map(_cells, filters.entries().order_by("sequence", "pk").values_list(*read).iterator(2000))
     lines = csv_lines(chain([_COLUMNS], rows)) if form == "csv" else _json_lines(rows)
     return download(lines, f"audit.{form}", CONTENT_TYPES[form])
 

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from typing import Any
 from uuid import UUID
 
 from django.http import HttpResponse
@@ -11,6 +10,7 @@ from django.shortcuts import render
 from reviewapp.accounts.roles import Role
 from reviewapp.audit.chain import name_of
 from reviewapp.audit.models import Entry
+from reviewapp.console.audit.withholding import entries_for
 from reviewapp.console.item.showing import find_answer
 from reviewapp.console.item.timeline import timeline
 from reviewapp.pages.access import PageRequest, page
@@ -22,7 +22,7 @@ from reviewapp.submissions.results import result_of
 def story(request: PageRequest, id: UUID) -> HttpResponse:
     submission = find_answer(request.user, id, Role.AUDITOR)
     text = getattr(submission, "text", None)
-    entries = list(Entry.objects.filter(target=name_of(submission)).order_by("pk"))
+    entries = list(entries_for(request.user).filter(target=name_of(submission)).order_by("pk"))
     context = {
         "submission": submission,
         "domain": submission.domain,
@@ -40,11 +40,9 @@ def story(request: PageRequest, id: UUID) -> HttpResponse:
 
 def altered(text: SubmissionText, entries: list[Entry]) -> list[str]:
     """The chain holds digests. Name each one that no stored text matches any longer."""
-    fragments = [
-        text.response[: int(str(entry.details["from"]))] for entry in entries if entry.action == "submission.grew"
-    ]
+    fragments = [text.response[: entry.details["from"]] for entry in entries if entry.action == "submission.grew"]
     stored = {text.digest(words) for words in (*_stored_texts(text), *fragments)}
-    recorded: list[Any] = [entry.details.get("digests", {}) for entry in entries]
+    recorded = [entry.details.get("digests", {}) for entry in entries]
     # A fallback that was shown in an earlier round is not kept, so of what was shown only the last can be matched.
     shown = [{"shown": digests["shown"]} for digests in recorded if "shown" in digests][-1:]
     expired = text.shown and not text.submission.decision

@@ -72,7 +72,6 @@ class Migration(migrations.Migration):
                 ('probability', models.FloatField(default=1)),
                 ('round', models.PositiveIntegerField(default=1)),
                 ('opened_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('closed_at', models.DateTimeField(blank=True, null=True)),
                 ('domain', models.CharField(max_length=64)),
                 ('risk', models.CharField(max_length=8)),
                 ('kind', models.CharField(blank=True, max_length=32)),
