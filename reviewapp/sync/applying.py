@@ -15,9 +15,9 @@ from reviewapp.accounts.models import User
 from reviewapp.audit.chain import record
 from reviewapp.curation.applying import auditor
 from reviewapp.curation.importing.service import summary_of_changes
-from reviewapp.sync.differences import Difference, difference_of
+from reviewapp.sync.differences import Difference, deletes_too_many, difference_of
 from reviewapp.sync.models import Arrival, Feed, Owned
-from reviewapp.sync.reading import entries_of, fetch
+from reviewapp.sync.reading import PATIENT, Patience, entries_of, fetch
 from reviewapp.sync.telling import tell_curators
 
 _TRIES = 8
@@ -25,12 +25,12 @@ _BATCH = 2000
 _MOST_PROBLEMS = 50
 
 
-def settle(pk: int, approver: User | None = None) -> Arrival:
+def settle(pk: int, approver: User | None = None, patience: Patience = PATIENT) -> Arrival:
     """Raise CallFailed if its file cannot be had, and Conflict if other writers keep coming first."""
     arrival = Arrival.objects.select_related("feed").get(pk=pk)
     if arrival.state == (Arrival.State.HELD if approver else Arrival.State.PENDING):
         try:
-            _settle(arrival, fetch(arrival) if arrival.url else b"", approver)
+            _settle(arrival, fetch(arrival, patience) if arrival.url else b"", approver)
         except Refused as refusal:
             fail(arrival, *map(str, refusal.problems[:_MOST_PROBLEMS]))
     arrival.refresh_from_db()
@@ -54,7 +54,7 @@ def _settle(arrival: Arrival, table: bytes, approver: User | None) -> None:
             return
         difference = difference_of(arrival, *entries_of(arrival, table))
         try:
-            if difference.deletes_too_many and not approver:
+            if not approver and deletes_too_many(arrival.feed, difference):
                 _hold(arrival, difference, table)
             else:
                 _apply(arrival, difference, approver)
@@ -68,8 +68,10 @@ def _apply(arrival: Arrival, difference: Difference, approver: User | None) -> N
     def commit(revision: Revision | None) -> None:
         _take_turn(arrival, difference)
         outcome = {"revision": revision, "untraced": bool(revision), "report": _report(difference)}
-        if not _close(arrival, Arrival.State.APPLIED, **outcome):
+        if not _close(arrival, Arrival.State.APPLIED, unapproved_deletions=difference.deletions, **outcome):
             raise Conflict
+        if approver:
+            arrival.feed.arrivals.filter(unapproved_deletions__gt=0).update(unapproved_deletions=0)
         if revision:
             auditor(approver, "knowledge.synced")(revision)
 

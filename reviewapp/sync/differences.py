@@ -2,7 +2,10 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
+
+from django.db.models import Sum
+from django.utils import timezone
 
 from anchors.changes import ChangeSet
 from anchors.models import Entry, Fact, Term
@@ -12,7 +15,7 @@ from reviewapp.sync.models import Arrival, Feed, Owned
 Identity = tuple[str, str]  # A noun and a key.
 
 _MODELS: dict[str, type[Entry]] = {"fact": Fact, "term": Term}
-_MOST_DELETED = 0.05
+_MOST_DELETED, _DELETED_WITHIN = 0.05, timedelta(days=1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,11 +24,19 @@ class Difference:
     stamps: Sequence[Owned]
     whole: Collection[str]  # The kinds of row of which this is the newest whole table.
     late: int  # Rows of which something newer is known.
-    rows: int  # That the feed owns now.
 
     @property
-    def deletes_too_many(self) -> bool:
-        return sum(change.action == "removed" for change in self.changes.changes) > _MOST_DELETED * self.rows
+    def deletions(self) -> int:
+        return sum(change.action == "removed" for change in self.changes.changes)
+
+
+def deletes_too_many(feed: Feed, difference: Difference) -> bool:
+    """With those of the last day, or many small events could empty a feed."""
+    if not difference.deletions:
+        return False
+    lately = feed.arrivals.filter(created_at__gte=timezone.now() - _DELETED_WITHIN)
+    earlier: int = lately.aggregate(rows=Sum("unapproved_deletions", default=0))["rows"]
+    return earlier + difference.deletions > _MOST_DELETED * (earlier + feed.owned.filter(deleted=False).count())
 
 
 def difference_of(arrival: Arrival, saved: Sequence[Entry], deleted: Sequence[Entry]) -> Difference:
@@ -44,7 +55,7 @@ def difference_of(arrival: Arrival, saved: Sequence[Entry], deleted: Sequence[En
         for noun, key in (*(i for i in saving if not (is_table and i in live)), *deleting)
     ]
     changes = ChangeSet.diff([sent[identity] for identity in saving], _stored(feed, deleting & live))
-    return Difference(changes, stamps, whole, len(late), feed.owned.filter(deleted=False).count())
+    return Difference(changes, stamps, whole, len(late))
 
 
 def _owned(feed: Feed, only: Sequence[Identity] | None) -> dict[Identity, Owned]:

@@ -16,7 +16,7 @@ from reviewapp.intake import limits
 from reviewapp.intake.documents import parse_json, size_of
 from reviewapp.outbound.replies import CallFailed
 from reviewapp.sync.applying import settle
-from reviewapp.sync.jobs import fetch_and_apply
+from reviewapp.sync.jobs import apply_if_small
 from reviewapp.sync.models import Arrival, Feed, file_name, validate_table_address
 
 _MOST_ROWS = 5000
@@ -96,5 +96,5 @@ def _arrival(feed: Feed, message_id: str, digest: str, event: Mapping[str, Any])
     if arrival.digest != digest:
         raise IdReused
     if is_new and arrival.url:
-        fetch_and_apply.enqueue(arrival=arrival.pk)
+        apply_if_small.enqueue(arrival=arrival.pk)
     return arrival

@@ -8,9 +8,11 @@ from reviewapp.jobs.registry import every, job
 from reviewapp.outbound.replies import CallFailed
 from reviewapp.sync.applying import fail, settle
 from reviewapp.sync.models import Affected, Arrival, Feed
+from reviewapp.sync.reading import HURRIED
 from reviewapp.sync.tracing import Tracer
 
 _COMPARED_AT = timedelta(hours=1)  # An hour before the freshness check, which reports a comparison that failed.
+_LONGEST_DELAY = 900
 _TRACED_AT_ONCE = 500
 _KEPT = timedelta(days=90)
 
@@ -29,6 +31,16 @@ def fetch_and_apply(job: Job) -> None:
     except CallFailed as failure:
         pending.update(report={"problems": [str(failure)]})
         raise
+
+
+@job("sync_small", give_up=_give_up)
+def apply_if_small(job: Job) -> None:
+    """On the live queue, where no import is ahead of it. A large or slow file is left to the bulk queue."""
+    try:
+        if Arrival.objects.filter(pk=job.payload["arrival"]).exists():
+            settle(job.payload["arrival"], patience=HURRIED)
+    except CallFailed as failure:
+        fetch_and_apply.enqueue(delay=min(failure.retry_after or 0, _LONGEST_DELAY), **job.payload)
 
 
 @transaction.atomic

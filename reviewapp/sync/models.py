@@ -94,6 +94,7 @@ class Arrival(models.Model):
 
     revision = models.ForeignKey(Revision, models.PROTECT, null=True, related_name="+", db_index=False)
     report = models.JSONField(default=dict)
+    unapproved_deletions = models.PositiveIntegerField(default=0)  # Until a curator next approves one of the feed's.
     untraced = models.BooleanField(default=False)  # The answers that it affects have still to be found.
     traced_in_part = models.BooleanField(default=False)
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from hashlib import sha256
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.core.files.storage import default_storage
 from django.utils import timezone
@@ -20,10 +20,16 @@ from reviewapp.outbound.client import Call, send
 from reviewapp.outbound.replies import CallFailed, Cause
 from reviewapp.sync.models import Arrival, file_name
 
-_SECONDS = 300
+
+class Patience(NamedTuple):
+    seconds: float
+    most_bytes: int
 
 
-def fetch(arrival: Arrival) -> bytes:
+PATIENT, HURRIED = Patience(300, LARGEST_FILE), Patience(3, 1_000_000)
+
+
+def fetch(arrival: Arrival, patience: Patience) -> bytes:
     """Raise CallFailed, or Refused if it is not the file that the event described."""
     if arrival.file:
         with default_storage.open(arrival.file) as kept:
@@ -32,7 +38,7 @@ def fetch(arrival: Arrival) -> bytes:
         raise Refused([Problem("file", _("it is no longer in the feed's folder"))])
     secret, asked_at = arrival.feed.secret.reveal(), timezone.now()
     headers = {"Authorization": f"Bearer {secret}"} if secret else {}
-    reply = send(Call(arrival.url, _SECONDS, headers=headers, most_bytes=LARGEST_FILE))
+    reply = send(Call(arrival.url, patience.seconds, headers=headers, most_bytes=patience.most_bytes))
     reply.require_ok()
     if not reply.body.strip():
         raise CallFailed(Cause.MALFORMED)

@@ -16,6 +16,6 @@ def tell_curators(job: Job) -> None:
         address = settings.PUBLIC_URL + reverse("arrival", args=[arrival.pk])
         send_email(
             f"The feed “{feed}” waits for a curator",
-            f"It would delete more than 5% of its rows, so nothing of it has been applied.\n\n{address}",
+            f"More than 5% of its rows would be deleted within a day, so an event has not been applied.\n\n{address}",
             [person.email for person in people if person.has_role(Role.CURATOR, domain=feed.domain_id)],
         )

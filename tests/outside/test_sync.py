@@ -13,6 +13,7 @@ from django.utils.http import http_date
 from lxml.html import fromstring
 
 from anchors.models import Fact, Revision, Term
+from reviewapp.jobs.models import Job
 from reviewapp.outbound.secrets import Secret, new_signing_secret
 from reviewapp.sync.jobs import compare_daily, trace_changes
 from reviewapp.sync.models import Affected, Arrival, Feed
@@ -82,16 +83,16 @@ def test_a_repeat_changes_nothing_and_gets_the_first_report(send):
     assert send("m1", rows=[price(1, 1)]).status_code == 409
 
 
-@pytest.mark.parametrize("order", permutations(range(3)))
+@pytest.mark.parametrize("order", list(permutations(range(3))))
 def test_in_any_order_the_latest_word_on_each_row_stands(send, order):
-    send(rows=FORTY, timestamp=ago(9))
+    send(rows=[price(number) for number in range(1, 71)], timestamp=ago(9))
     events = [
         {"timestamp": ago(3), "rows": [price(1, 10), price(2, 10), price(77, 10)], "deleted": [key_of(price(3))]},
         {"timestamp": ago(2), "rows": [price(1, 20), price(3, 20)], "deleted": [key_of(price(77))]},
         {"timestamp": ago(1), "deleted": [key_of(price(2))]},
     ]
     assert [send(**events[index]).status_code for index in order] == [200] * 3
-    assert prices() == {1: 20, 3: 20} | dict.fromkeys(range(4, 41), 49)
+    assert prices() == {1: 20, 3: 20} | dict.fromkeys(range(4, 71), 49)
 
 
 @pytest.mark.django_db(transaction=True)
@@ -214,6 +215,22 @@ def test_deleting_over_five_percent_waits_for_a_curator_who_is_told(send, signed
     assert (address in curator.get("/feeds").text, "Apply all" in curator.get(address).text) == (True, True)
     curator.post(address, {"apply": ""})
     assert (len(prices()), prices()[9], prices()[10]) == (36, 1, 2)
+
+
+def test_small_deletions_add_up_for_a_day_or_until_a_curator_approves(send, signed_in):
+    send(rows=FORTY)
+    replies = [send(deleted=[row]).json() for row in FORTY[:3]]
+    assert [reply["state"] for reply in replies] == ["applied", "applied", "held"]
+    signed_in("curator").post(f"/feeds/arrivals/{replies[-1]['id']}", {"apply": ""})
+    assert [send(deleted=[row]).json()["state"] for row in FORTY[3:5]] == ["applied", "held"]
+    Arrival.objects.update(created_at=timezone.now() - timedelta(hours=25))
+    assert send(deleted=[FORTY[5]]).json()["state"] == "applied"
+
+
+@pytest.mark.parametrize(("padding", "queues"), [(0, ["live"]), (1_000_000, ["live", "bulk"])])
+def test_only_a_large_file_waits_its_turn_among_imports(send_file, padding, queues):
+    assert send_file(table([price(1)]) + b"\n" * padding).state == "applied"
+    assert [job.queue for job in Job.objects.filter(kind__startswith="sync").order_by("pk")] == queues
 
 
 @pytest.mark.parametrize(("choice", "left"), [("apply", {1: 59}), ("decline", {1: 49, 2: 49})])

@@ -30,6 +30,7 @@ class Migration(migrations.Migration):
                 ('sha256', models.CharField(blank=True, max_length=64)),
                 ('file', models.CharField(blank=True, max_length=100)),
                 ('report', models.JSONField(default=dict)),
+                ('unapproved_deletions', models.PositiveIntegerField(default=0)),
                 ('untraced', models.BooleanField(default=False)),
                 ('traced_in_part', models.BooleanField(default=False)),
                 ('revision', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='anchors.revision')),
