@@ -73,6 +73,8 @@ def test_facts_are_the_same_however_they_were_saved(load, form):
         ("術語,別名\n雲端平台,協和醫院的藥品說明書\n", "big5"),
         ("term,aliases\nGröße,Maße\nMüller,ação\n", "cp1252"),
         ("subject,attribute,value\nTavorelin,storage,2–8 °C\nTavorelin,dose,50 µg ± 5\n", "cp1252"),
+        ("subject,attribute,value\nCafé,storage,8 °C\nTavorelin,dose,50 µg\nHawaiʻi,fee,£5\n", "utf-8"),
+        ("term\nԪ\n", "utf-8-sig"),
     ],
 )
 def test_a_few_foreign_characters_among_english_are_read_rightly(text, encoding):
@@ -99,6 +101,8 @@ def test_a_workbooks_numbers_are_read_as_excel_shows_them(load):
         (delimited([["term", "alaises"], ["A", "b"]]), "is it aliases"),
         (delimited([["subject", "attribute"], ["A", "b"]]), "value is missing"),
         ((".csv", b"subject,attribute,value\nA,price,1,299\n"), "more cells than the header"),
+        ((".csv", "subject,attribute,value\nA,price,20元\n".encode("gbk")), "“Ԫ” in UTF-8 or “元” in GB18030"),
+        ((".csv", "subject,attribute,value\nA,half-life,2小时\n".encode("gbk")), "“时” in GB18030; save it as"),
         ((".csv", b'term\n"A\nB\n'), "unclosed quotation mark"),
         (workbook([["nothing", "here"]]), "no header row"),
     ],
