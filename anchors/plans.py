@@ -1,6 +1,6 @@
 """What importing some files would change. Making a plan writes nothing."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from anchors.changes import ChangeSet
 from anchors.documents import extract
+from anchors.documents.extract import Extract
 from anchors.documents.indexing import index_keywords
 from anchors.documents.shelving import shelve
 from anchors.documents.storing import NewDocument, digest_of, store
@@ -28,6 +29,10 @@ class Plan:
     documents: Sequence[Document]
     new_documents: list[NewDocument]
 
+    @property
+    def extracts(self) -> dict[str, Extract]:
+        return {new.row.digest: new.extract for new in self.new_documents}
+
     def store_documents(self) -> None:
         """Do this before applying the changes, which make the documents visible."""
         store(self.new_documents)
@@ -35,11 +40,18 @@ class Plan:
 
 
 def plan_import(
-    paths: Sequence[Path], domain: str | None, scope: Collection[str] | None = None, progress: Progress = lambda _: None
+    paths: Sequence[Path],
+    domain: str | None,
+    scope: Collection[str] | None,
+    progress: Progress,
+    extracts: Mapping[str, Extract],
 ) -> Plan:
-    """Raise Refused, with every problem that was found. `scope` limits the domains that rows may name."""
+    """Raise Refused, with every problem that was found.
+
+    `scope` limits the domains that rows may name. `extracts` are those of an earlier plan, which are not made again.
+    """
     domains = Domain.objects.values_list("name", flat=True)
-    planner = _Planner(domain, {name for name in domains if scope is None or name in scope})
+    planner = _Planner(domain, {name for name in domains if scope is None or name in scope}, extracts)
     if domain and domain not in planner.domains:
         raise Refused([Problem("--domain", reading.unknown_domain(domain, planner.domains))])
     with ExitStack() as opened:
@@ -55,6 +67,7 @@ def plan_import(
 class _Planner:
     domain: str | None
     domains: set[str]
+    extracts: Mapping[str, Extract]
     entries: list[Entry] = field(default_factory=list)
     documents: dict[str, Document] = field(default_factory=dict)
     new_documents: list[NewDocument] = field(default_factory=list)
@@ -96,7 +109,8 @@ class _Planner:
         digest = digest_of(file.name, data)
         document = self.documents.get(digest) or Document.objects.filter(pk=digest).first()
         if document is None:
-            found = extract.extract(file.name, data, Path(settings.DATA_DIR) / "cache" / "ocr", progress)
+            ocr_cache = Path(settings.DATA_DIR) / "cache" / "ocr"
+            found = self.extracts.get(digest) or extract.extract(file.name, data, ocr_cache, progress)
             self.new_documents.append(new := NewDocument.of(file.name, data, found))
             document = new.row
         self.documents[digest] = document

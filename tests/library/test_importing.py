@@ -4,10 +4,12 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import pymupdf
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from anchors import archives
 from anchors.models import Document, Section, Work
 from anchors.problems import Refused
+from reviewapp.curation.importing.uploads import confirm_import, start_import
 from tests.library.samples import ACT, AMENDED, ORDINANCE, ordinance_pdf, zipped
 
 
@@ -110,3 +112,16 @@ def test_a_corrected_file_replaces_the_text_of_its_work(shelve, cite):
 def test_progress_rises_page_by_page(shelve):
     shelve({"law.pdf": ordinance_pdf(rows=4)}, progress=(seen := []).append)
     assert seen == sorted(seen) and len(set(seen)) >= 4
+
+
+def test_a_confirmed_upload_is_not_read_again(make_user, run_jobs, monkeypatch):
+    user = make_user("curator")
+    preview = start_import([SimpleUploadedFile("law.pdf", ordinance_pdf())], "legal", user)
+    run_jobs()
+    assert not Document.objects.exists()
+    monkeypatch.delattr("anchors.documents.extract.extract")
+    preview.refresh_from_db()
+    confirm_import(preview, user)
+    run_jobs()
+    assert Work.objects.get().adopted == date(2021, 3, 5)
+    assert Section.objects.get(key="2").places[0][:2] == [0, 1]

@@ -1,8 +1,9 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from anchors.changes import ChangeSet
+from anchors.documents.extract import Extract
 from anchors.plans import Plan, Progress, plan_import
 from reviewapp.accounts.models import User
 from reviewapp.accounts.roles import Role
@@ -20,11 +21,11 @@ def import_paths(
     *,
     dry_run: bool = False,
     progress: Progress = lambda _: None,
+    extracts: Mapping[str, Extract] | None = None,
 ) -> Plan:
     """All or nothing. Raise Refused for bad files, and Conflict if somebody changed the same rows meanwhile."""
-    plan = plan_import(
-        paths, domain, user.scope(Role.CURATOR) if user else None, lambda done: progress(_READING * done)
-    )
+    scope = user.scope(Role.CURATOR) if user else None
+    plan = plan_import(paths, domain, scope, lambda done: progress(_READING * done), extracts or {})
     if not dry_run:
         plan.store_documents()
         apply_changes(plan.changes, user, ", ".join(path.name for path in paths), "knowledge.imported")

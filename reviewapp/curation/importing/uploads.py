@@ -8,12 +8,15 @@ from datetime import timedelta
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+import msgspec
+from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from anchors.changes import Conflict
+from anchors.documents.extract import Extract
 from anchors.files import LARGEST_FILE
 from anchors.problems import Problem, Refused
 from reviewapp.accounts.models import User
@@ -25,18 +28,19 @@ _FOLDER = "imports"
 _KEPT_FOR = timedelta(days=1)
 
 
-def start_import(files: Sequence[UploadedFile[bytes]], domain: str | None, user: User, *, dry_run: bool = True) -> Job:
+def start_import(files: Sequence[UploadedFile[bytes]], domain: str | None, user: User) -> Job:
     """Raise Refused for a file past the limit. Any other problem comes in the job's result."""
     cause = _("it is larger than the limit of 100 MB")
     if large := [Problem(str(file.name), cause) for file in files if (file.size or 0) > LARGEST_FILE]:
         raise Refused(large)
     stored = {default_storage.save(f"{_FOLDER}/{uuid.uuid4().hex}", file): str(file.name) for file in files}
     language = translation.get_language()
-    return run_import.enqueue(files=stored, domain=domain, user=user.pk, dry_run=dry_run, language=language)
+    return run_import.enqueue(files=stored, domain=domain, user=user.pk, dry_run=True, language=language)
 
 
 def confirm_import(preview: Job, user: User) -> Job:
-    return run_import.enqueue(**{**preview.payload, "user": user.pk, "dry_run": False})
+    extracts = (preview.result or {}).get("extracts")
+    return run_import.enqueue(**{**preview.payload, "user": user.pk, "dry_run": False, "extracts": extracts})
 
 
 @job("import", queue=Queue.BULK)
@@ -57,7 +61,21 @@ def _import(job: Job, folder: Path) -> dict[str, Any]:
         if done - job.progress >= 0.01:
             job.report(round(100 * done), 100)
 
-    return summary(import_paths(paths, job.payload["domain"], user, dry_run=job.payload["dry_run"], progress=progress))
+    domain, dry_run, extracts = job.payload["domain"], job.payload["dry_run"], _kept(job.payload.get("extracts"))
+    plan = import_paths(paths, domain, user, dry_run=dry_run, progress=progress, extracts=extracts)
+    return summary(plan) | ({"extracts": _keep(plan.extracts)} if dry_run else {})
+
+
+def _keep(extracts: dict[str, Extract]) -> str:
+    """Beside the upload and for as long, so that confirming it reads no document a second time."""
+    return default_storage.save(f"{_FOLDER}/{uuid.uuid4().hex}", ContentFile(msgspec.json.encode(extracts)))
+
+
+def _kept(stored: str | None) -> dict[str, Extract]:
+    if not stored:
+        return {}
+    with default_storage.open(stored) as file:
+        return msgspec.json.decode(file.read(), type=dict[str, Extract])
 
 
 def _fetch(stored: str, name: str, folder: Path) -> Path:
