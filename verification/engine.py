@@ -15,12 +15,14 @@ from verification.knowledge.approved import approved_answer
 from verification.knowledge.base import Knowledge
 from verification.tools import Tools
 from verification.trace import Trace
+from verification.user_passages import weigh_user_passages
 from verification.verdicts import confidence_in, distinct_findings, error_chance, judge_claims, verdict_of
 
 
 def assess(answer: Answer, knowledge: Knowledge, tools: Tools) -> Assessment:
     first = _assess_once(Inquiry(answer, knowledge, tools))
-    return replace(first, corrections_hold=_corrections_hold(first, answer, knowledge, tools))
+    trusted = replace(first, corrections_hold=_corrections_hold(first, answer, knowledge, tools))
+    return weigh_user_passages(answer, trusted, lambda believed: _assess_once(Inquiry(believed, knowledge, tools)))
 
 
 def _assess_once(inquiry: Inquiry) -> Assessment:

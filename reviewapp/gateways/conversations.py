@@ -8,6 +8,7 @@ from msgspec import Struct
 from reviewapp.gateways.passages import split_passages, states_facts
 from reviewapp.intake import limits
 from reviewapp.intake.documents import storable
+from verification.user_passages import USER_PASSAGE
 
 _END_OF_A_DOCUMENT = 1000  # Characters. The question usually comes last.
 
@@ -25,26 +26,35 @@ class Message(Struct):
         return "\n".join(part for part in parts if isinstance(part, str))
 
 
-def request_from(messages: Sequence[Message], *, user_passages: bool) -> dict[str, Any]:
-    """Raises TooLarge."""
-    texts = [message.text for message in messages]
-    limits.CONTEXT.check(sum(len(text) or 1 for text in texts))
-    context: list[str] = []
+def request_from(
+    messages: Sequence[Message], *, trusts_users: bool, context: list[Any] | None = None
+) -> dict[str, Any]:
+    """`context` replaces any that the messages hold. Raises TooLarge."""
+    limits.CONTEXT.check(sum(len(message.text) or 1 for message in messages))
+    retrieved: list[str] = []
+    stated: list[str] = []
+    from_users: list[str] = []
     turns: list[dict[str, str]] = []
-    for message, text in zip(messages, map(storable, texts), strict=True):
+    for message in messages:
+        text = storable(message.text)
         if message.role in ("tool", "function"):
-            context.append(text)
+            retrieved.append(text)
         elif message.role in ("system", "developer"):
             passages, rest = split_passages(text)
-            context += [*passages, rest] if states_facts(rest) else passages
+            retrieved += passages
+            stated += [rest] if states_facts(rest) else []
         else:
-            passages, rest = _users_passages(text) if message.role == "user" and user_passages else ([], text)
-            context += passages
+            passages, rest = _users_passages(text) if message.role == "user" else ([], text)
+            (retrieved if trusts_users else from_users).extend(passages)
             turns.append({"role": message.role, "content": rest})
     asked = max((place for place, turn in enumerate(turns) if turn["role"] == "user"), default=None)
     query = "" if asked is None else turns.pop(asked)["content"]
+    # An application that sends its passages some other way did not put these in the user's message.
+    role = "user" if retrieved or context is not None else USER_PASSAGE
+    turns += ({"role": role, "content": passage} for passage in from_users)
+    found = [passage for passage in (*retrieved, *stated) if passage.strip()]
     history = [turn for turn in turns if turn["content"].strip()]
-    return {"query": query, "context": [passage for passage in context if passage.strip()], "history": history}
+    return {"query": query, "context": found if context is None else context, "history": history}
 
 
 def _users_passages(text: str) -> tuple[list[str], str]:

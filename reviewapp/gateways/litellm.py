@@ -69,14 +69,15 @@ class Guardrail(GatewayView):
         while call.input_type == "response" and messages and messages[-1].role == "assistant":
             messages.pop()  # The answer itself.
         if messages:
-            return request_from(messages, user_passages=self.key_settings.user_passages)
+            return request_from(messages, trusts_users=self.key_settings.user_passages)
         kept = Prompt.objects.filter(source=source).values_list("request", flat=True)
         return (kept.first() or {}) if call.input_type == "response" else {}
 
     def _guard(self, asked: Order, texts: list[str], source: str) -> dict[str, Any]:
         _TEXTS.check(len(texts))
         orders = {place: order for place, text in enumerate(texts) if (order := answered(asked, text))}
-        by_source = {self.source(source, place): order for place, order in orders.items()}
+        asker = asked.answer.metadata.get("user_id"), asked.answer.query  # The call id may be null.
+        by_source = {self.source(source, *asker, place): order for place, order in orders.items()}
         rewrites = self.key_settings.rewrites == KeySettings.Rewrites.ARRIVE
         stored = follow(by_source, self.key, _rewritten if rewrites else self._without_rewrites, whole=rewrites)
         results = {place: result_of(submission) for place, (_, submission) in zip(orders, stored, strict=True)}

@@ -49,9 +49,12 @@ class KeySettings(models.Model):
         _("rewrites sent to LiteLLM"), max_length=16, choices=Rewrites, default=Rewrites.DROPPED
     )
     user_passages = models.BooleanField(
-        _("Passages marked in a user's message count as context"),
-        default=True,
-        help_text=_("Turn this off if your application puts none there, so that users cannot supply their own."),
+        _("Trust passages in user messages"),
+        default=False,
+        help_text=_(
+            "Turn this on only if your application puts them there, and users cannot type their own. "
+            "Until then they can raise a doubt, but prove and correct nothing."
+        ),
     )
     deadline_ms = models.PositiveIntegerField(
         _("deadline of a check in milliseconds"),

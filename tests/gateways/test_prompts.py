@@ -6,8 +6,8 @@ from reviewapp.gateways.conversations import Message, request_from
 FACT, 事实 = "Items can be returned within 30 days.", "签收后七天内可以退货。"
 
 
-def read(*messages, user_passages=True):
-    return request_from([Message(*message) for message in messages], user_passages=user_passages)
+def read(*messages, trusts_users=True, **options):
+    return request_from([Message(*message) for message in messages], trusts_users=trusts_users, **options)
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,22 @@ def test_a_system_prompt_that_states_facts_is_context(prompt, fact):
 )
 def test_only_marked_passages_are_taken_from_a_users_message(prompt, passages, query):
     assert read(("user", prompt)) == {"query": query, "context": passages, "history": []}
-    assert read(("user", prompt), user_passages=False) == {"query": prompt, "context": [], "history": []}
+    history = [{"role": "user_passage", "content": passage} for passage in passages]
+    assert read(("user", prompt), trusts_users=False) == {"query": query, "context": [], "history": history}
+
+
+@pytest.mark.parametrize(
+    ("others", "context", "role"),
+    [
+        ([("system", f"Be brief. {FACT}")], None, "user_passage"),
+        ([("system", f"<context>{FACT}</context>")], None, "user"),
+        ([("tool", FACT)], None, "user"),
+        ([], [FACT], "user"),
+    ],
+)
+def test_beside_passages_that_were_retrieved_a_users_are_only_the_users_words(others, context, role):
+    asked = read(*others, ("user", f"<context>{事实}</context>How long?"), trusts_users=False, context=context)
+    assert (len(asked["context"]), asked["history"]) == (1, [{"role": role, "content": 事实}])
 
 
 def test_turns_parts_and_tool_results_find_their_places():

@@ -11,6 +11,7 @@ from verification.policy.ruling import Ruling
 from verification.policy.settings import Policy
 from verification.policy.table import Situation, errors_in
 from verification.text.languages import language
+from verification.user_passages import user_passages
 
 _MOST_NOTICES = 3
 _MOST_RETRY_POINTS = 20
@@ -53,6 +54,7 @@ class Wording:
         reasons = [self._say(f"reason.{situation}") for situation in ruling.situations]
         reasons += [self._say("reason.incomplete", checks=checks)] if checks else []
         reasons += [self._say("reason.no_claims")] if self.assessment.verdict is Verdict.NO_CLAIMS else []
+        reasons += [self._say("reason.user_passages")] if user_passages(self.answer) else []
         if ruling.risk_word and ruling.situations != (Situation.CLEAN,):
             reasons.append(self._say(f"reason.{ruling.risk}_risk", word=ruling.risk_word))
         for hit in (hit for hit in ruling.gates if hit.live):

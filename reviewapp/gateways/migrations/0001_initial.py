@@ -24,7 +24,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('key', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='accounts.key')),
                 ('rewrites', models.CharField(choices=[('dropped', 'They may be dropped: block every answer that needs a correction or a notice'), ('notices_optional', 'They may be dropped: block, but let a flagged answer through bare'), ('arrive', 'They arrive: LiteLLM is set up as in the recipe, or never streams')], default='dropped', max_length=16, verbose_name='rewrites sent to LiteLLM')),
-                ('user_passages', models.BooleanField(default=True, help_text='Turn this off if your application puts none there, so that users cannot supply their own.', verbose_name="Passages marked in a user's message count as context")),
+                ('user_passages', models.BooleanField(default=False, help_text='Turn this on only if your application puts them there, and users cannot type their own. Until then they can raise a doubt, but prove and correct nothing.', verbose_name='Trust passages in user messages')),
                 ('deadline_ms', models.PositiveIntegerField(default=2000, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(30000)], verbose_name='deadline of a check in milliseconds')),
             ],
         ),

@@ -71,11 +71,10 @@ class ChatCompletions(_OpenAIView):
 
     def _order(self, chat: _Chat) -> Order:
         ours = chat.anchorwatch or _Ours()
-        asked = request_from(chat.messages, user_passages=self.key_settings.user_passages)
+        asked = request_from(chat.messages, trusts_users=self.key_settings.user_passages, context=ours.context)
         user = {"user_id": user_id} if (user_id := chat.safety_identifier or chat.user) else {}
         metadata = {**user, **(chat.metadata or {}), **(ours.metadata or {}), "gateway": "openai"}
-        context = asked["context"] if ours.context is None else ours.context
-        return self.order_for(asked | {"context": context, "metadata": metadata, "as_of": ours.as_of})
+        return self.order_for(asked | {"metadata": metadata, "as_of": ours.as_of})
 
 
 class Models(_OpenAIView):
