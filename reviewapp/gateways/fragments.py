@@ -88,5 +88,6 @@ def _store(fragment: Fragment, key: Key) -> Submission:
     opening = order.answer.response[: OpenAnswer.OPENING]
     unjudged = fragment.end_unjudged and not result.action.withholds
     row = OpenAnswer(text_id=submission.pk, source=fragment.source, opening=opening, end_unjudged=unjudged)
-    row.save(force_insert=fragment.earlier is None)
+    if fragment.earlier is None or fragment.earlier.text.response != order.answer.response:
+        row.save(force_insert=fragment.earlier is None)  # Repeats must not keep a popular answer open for good.
     return submission

@@ -16,7 +16,7 @@ from verification.text.spans import Span
 
 _STOPS = tuple("。！？.!?")
 _CLOSERS = " *_`\"'”’」』)）"
-_REST_OF_A_NUMBER = re.compile(r"[\d.,:/-]*")
+_REST_OF_A_VALUE = re.compile(r"[\d.,:/-]*(?: ?[^\W\d]{0,12})")
 _LONE_ZERO = re.compile(r"(?<![\d.,:])0\.\Z")
 _NUMERALS = re.compile("[0-9零一二两三四五六七八九十百千万亿]+")
 
@@ -53,12 +53,22 @@ def _stands(finding: Finding, text: str) -> bool:
 
 
 def _may_be_cut(finding: Finding, text: str) -> bool:
-    """Whether the text ends in the start of the right number, in whatever unit: "74" or "7." of 7420."""
-    if not _REST_OF_A_NUMBER.fullmatch(text, finding.span.end) or not _NUMERALS.search(text, *finding.span):
+    """Whether the text ends in what may be the start of the right value."""
+    if not _REST_OF_A_VALUE.fullmatch(text, finding.span.end):
         return False
-    written = _digits(text[finding.span.start :]).rstrip("0")
     rights = [right for right in (finding.correction, *finding.alternatives) if right]
-    return any(_digits(right).startswith(written) for right in rights) if rights else not text.endswith(".")
+    if not _NUMERALS.search(text, *finding.span):  # A unit: "m" and "mi" are metres and miles, or begin "milligrams".
+        return finding.span.end == len(text) and any(right[0] == text[finding.span.start] for right in rights)
+    written = text[len(text[: finding.span.start].rstrip("0123456789.,")) :]
+    return any(_may_begin(written, right, finding.kind) for right in rights) if rights else not text.endswith(".")
+
+
+def _may_begin(written: str, right: str, kind: Kind) -> bool:
+    """In whatever unit: "7,4", "7." and "7 thou" may all begin 7420."""
+    so_far, whole = _digits(written), _digits(right)
+    too_short = written[-1].isdigit() and len(so_far) < len(whole)  # It may be a year, a total, or anything.
+    rounded_up = kind is Kind.WRONG_CALCULATION and so_far.isdecimal() and whole == str(int(so_far[:30]) + 1)
+    return too_short or rounded_up or whole.startswith(so_far.rstrip("0"))
 
 
 def _digits(text: str) -> str:

@@ -22,6 +22,7 @@ def record_growth(submission: Submission, order: Order, checked: Checked) -> Non
         with announcing(Event.CHECK_FINISHED, submission):
             record_later_run(submission, checked)
     else:
+        record(submission.key, "submission.repeated", submission, domain=submission.domain)
         return
     if checked.result.assessment.incomplete:
         check_later([(submission, order)])

@@ -7,6 +7,7 @@ from django.db import OperationalError
 from django.utils import timezone
 
 from reviewapp.accounts.models import Key
+from reviewapp.audit.models import Entry
 from reviewapp.gateways import fragments, jobs
 from reviewapp.gateways.models import OpenAnswer
 from reviewapp.policies.store import change_policy
@@ -71,6 +72,9 @@ def test_input_passes_and_a_key_that_cannot_pick_a_domain_fails_the_ping(bot, ma
         ("medical", "The maximum daily dose of Orvanex is 0.04 g."),
         ("medical", "Orvanex的每日最大剂量为40毫克。"),
         ("general", "3 × 4.5 = 13.5."),
+        ("technical", "The default port of Quillbase is 7,420."),
+        ("medical", "The maximum daily dose of Orvanex is 40 milligrams."),
+        ("general", "100元跌50%剩50元，再涨50%只有75元。"),
     ],
 )
 def test_a_right_answer_is_left_alone_wherever_it_is_cut(bot, stored, domain, text):
@@ -103,6 +107,16 @@ def test_fragments_of_other_keys_apps_and_times_stay_apart(bot):
     fall_quiet()
     moderate(client, f"Hello. {RIGHT}")
     assert Submission.objects.count() == 4
+
+
+def test_one_answer_to_two_users_is_one_item_with_both_on_record_and_no_edit_reaches_the_next(bot, make_user):
+    client = bot("medical")
+    first = moderate(client, UNSAFE)
+    since = OpenAnswer.objects.get().at
+    assert (moderate(client, UNSAFE), OpenAnswer.objects.get().at) == (first, since)
+    assert Entry.objects.filter(action="submission.repeated").count() == 1
+    decide(Review.objects.get().pk, make_user("reviewer"), Choice(Decision.Kind.EDIT, "Ms Li, take 40 mg."))
+    assert moderate(client, UNSAFE)["preset_response"].endswith(f"{Review.objects.open().get().code})")
 
 
 def test_two_answers_that_begin_alike_part_where_they_differ(bot):
