@@ -7,6 +7,7 @@ through all of Django in this process, and each decision commits.
 """
 
 import argparse
+import gc
 import time
 from collections import defaultdict
 from functools import partial
@@ -90,6 +91,7 @@ def main():
         watch = Stopwatch(client)
         browse(watch, rounds)
         work_a_shift(watch, reviewer, rounds)
+        gc.freeze()  # As `serve` does once it is warm.
     watch.report()
 
 

@@ -70,11 +70,11 @@ def sync(api, source, secret, rows):
         return seconds_until_judged({"file": file}, "KT-1", value)
 
     as_file(49)
-    by_file = as_file(50)
+    by_file = [as_file(value) for value in (46, 47, 48)]
     by_row = [seconds_until_judged({"rows": [price(1, value)]}, "KT-1", value) for value in range(51, 61)]
     print(f"A changed row of {rows:,} alters verdicts in {median(by_row):.2f} s, at worst {max(by_row):.2f} s (bar: 2)")
-    print(f"  sent as the whole file: {by_file:.2f} s")
-    return max(by_row) < 2
+    print(f"  sent as the whole file: {median(by_file):.2f} s, at worst {max(by_file):.2f} s")
+    return max(*by_row, *by_file) < 2
 
 
 def slow_spell(api, source):

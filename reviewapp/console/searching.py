@@ -28,11 +28,11 @@ def named_by(words: str, user: User) -> UUID | None:
     return None
 
 
-def matching(words: str, text: str) -> Q:
-    """`text` is the path to a SubmissionText. Words are matched as substrings, as Chinese has no spaces."""
-    return Q(*(_holding(word, text) for word in words.split())) | Q(**{f"{text}__user_id": words})
+def matching(words: str) -> Q:
+    """For submissions. Words are matched as substrings, as Chinese has no spaces."""
+    return Q(*(_holding(word) for word in words.split())) | Q(text__user_id=words)
 
 
-def _holding(word: str, text: str) -> Q:
+def _holding(word: str) -> Q:
     lookup = "contains" if word.lower() == word.upper() else "icontains"  # Folding case is most of a search's cost.
-    return Q(**{f"{text}__query__{lookup}": word}) | Q(**{f"{text}__response__{lookup}": word})
+    return Q(**{f"text__query__{lookup}": word}) | Q(**{f"text__response__{lookup}": word})

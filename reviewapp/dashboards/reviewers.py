@@ -30,7 +30,7 @@ def backlog(domains: Sequence[str]) -> list[dict[str, Any]]:
         .values("domain")
         .annotate(
             open=Count("domain"),
-            held=Count("domain", filter=Q(waiting=True)),
+            held=Count("domain", filter=Q(urgency=0)),
             overdue=Count("domain", filter=Q(due_at__lt=timezone.now())),
             oldest=Min("opened_at"),
         )

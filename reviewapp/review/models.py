@@ -13,6 +13,7 @@ from reviewapp.appendonly import AppendOnly
 from reviewapp.submissions.models import Run, Submission, SubmissionText
 
 LEASE = timedelta(minutes=10)
+_COUNTED = ("escalated", "first_reviewer", "assigned_to", "opened_at")  # Indexed, so that counts read no row.
 
 
 class Reason(models.TextChoices):
@@ -40,6 +41,11 @@ class ReviewQuerySet(ScopedQuerySet["Review"]):
     def most_urgent_first(self) -> Self:
         return self.order_by("urgency", "due_at")
 
+    def mentioning(self, words: str) -> Self:
+        """Those that hold each of the words, as substrings since Chinese has no spaces, or are that user's."""
+        holding = Q(*(Q(words__contains=word) for word in words.casefold().split()))
+        return self.filter(holding | Q(pk__in=SubmissionText.objects.filter(user_id=words).values("pk")))
+
     def unleased(self) -> Self:
         return self.filter(Q(leased_to=None) | Q(leased_until__lt=timezone.now()))
 
@@ -54,7 +60,7 @@ class ReviewQuerySet(ScopedQuerySet["Review"]):
     def with_results(self) -> Self:
         """With the answers and their results, in one query."""
         unread = ("submission__text__context", "submission__text__history", "submission__run__text__assessment")
-        return self.select_related("leased_to", "submission__text", "submission__run__text").defer(*unread)
+        return self.select_related("leased_to", "submission__text", "submission__run__text").defer("words", *unread)
 
 
 class Review(models.Model):
@@ -78,6 +84,7 @@ class Review(models.Model):
     risk = models.CharField(max_length=8)
     kind = models.CharField(max_length=32, blank=True)  # Of the worst finding.
     mistake = models.CharField(max_length=32, blank=True)  # Shared by repeats, and blanked by erasure.
+    words = models.TextField(blank=True)  # The query and the answer, case folded for search, and blanked by erasure.
     code = models.CharField(max_length=8, blank=True)  # The reference that a held answer's user is given.
 
     waiting = models.BooleanField(default=False)  # The answer is held, and its user waits.
@@ -97,10 +104,7 @@ class Review(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["state", "urgency", "due_at"], name="review_queue"),
-            models.Index(  # The last three let the queue's counts be read from the index alone.
-                fields=["state", "domain", "urgency", "due_at", "escalated", "first_reviewer", "assigned_to"],
-                name="review_queue_by_domain",
-            ),
+            models.Index(fields=["state", "domain", "urgency", "due_at", *_COUNTED], name="review_queue_by_domain"),
             models.Index(fields=["domain", "first_reason", "state", "opened_at"], name="review_budget"),
             models.Index(fields=["mistake", "state", "urgency", "due_at"], name="review_repeats"),
             models.Index(fields=["state", "opened_at"], name="review_by_age"),

@@ -40,6 +40,7 @@ def rank(review: Review, submission: Submission, policy: Policy) -> None:
     now, was_waiting = timezone.now(), review.waiting
     review.domain, review.risk, review.kind = submission.domain, submission.risk, _worst_kind(submission)
     review.mistake, review.code = fingerprint(submission), reference_code(str(submission.pk))
+    review.words = f"{submission.text.query}\n{submission.text.response}".casefold()
     review.needs_two = submission.risk in policy.two_reviewers
     review.waiting = submission.action == Action.HOLD
     if review.waiting:

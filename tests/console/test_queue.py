@@ -34,6 +34,8 @@ def test_each_filter_narrows_the_queue(signed_in, wrong, held):
         "state=held": [dose, suit],
         "state=closed": [],
         "q=LAWSUIT": [suit],
+        "q=orvanex+TAKE": [dose],
+        "q=orvanex+lawsuit": [],
         "q=客户-7": [dose],
         "q=%": [],
     }

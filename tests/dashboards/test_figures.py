@@ -121,7 +121,7 @@ def test_sources_that_answers_cite_and_the_library_lacks_are_listed(history, sho
 def test_reviewers_backlog_time_to_decision_and_agreement(history, shown, admin, make_user):
     second, now = make_user("reviewer"), timezone.now()
     history.add(2, review="open", ago=2 * DAY)
-    history.queue(history.add()[0], waiting=True)
+    history.queue(history.add()[0], waiting=True, urgency=0)
     history.add(4, review="overflow")
     quick, slow, copied = history.add(3, found=[VALUE], ago=40 * DAY)  # Decisions count on the day that they are made.
     for answer, minutes in (quick, 2), (slow, 60), (copied, 9):

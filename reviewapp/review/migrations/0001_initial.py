@@ -76,6 +76,7 @@ class Migration(migrations.Migration):
                 ('risk', models.CharField(max_length=8)),
                 ('kind', models.CharField(blank=True, max_length=32)),
                 ('mistake', models.CharField(blank=True, max_length=32)),
+                ('words', models.TextField(blank=True)),
                 ('code', models.CharField(blank=True, max_length=8)),
                 ('waiting', models.BooleanField(default=False)),
                 ('told', models.BooleanField(default=False)),
@@ -109,7 +110,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='review',
-            index=models.Index(fields=['state', 'domain', 'urgency', 'due_at', 'escalated', 'first_reviewer', 'assigned_to'], name='review_queue_by_domain'),
+            index=models.Index(fields=['state', 'domain', 'urgency', 'due_at', 'escalated', 'first_reviewer', 'assigned_to', 'opened_at'], name='review_queue_by_domain'),
         ),
         migrations.AddIndex(
             model_name='review',
