@@ -5,6 +5,10 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
+from reviewapp.accounts.models import User
+from reviewapp.accounts.roles import Role
+from reviewapp.pages.forms import domain_choices
+
 Choices = Iterable[tuple[str, StrOrPromise]]
 
 _ANY = _("Any")
@@ -29,3 +33,14 @@ class FilterForm(forms.Form):
 
 def choice(label: StrOrPromise, choices: Choices = (), blank: StrOrPromise = _ANY) -> forms.ChoiceField:
     return forms.ChoiceField(label=label, required=False, choices=[("", blank), *choices])
+
+
+class DomainFilters(FilterForm):
+    """Its `domain` offers those in which the user has one of `roles`. A subclass declares the field, in its place."""
+
+    roles: tuple[Role, ...] = ()
+
+    def __init__(self, data: Any, user: User) -> None:
+        super().__init__(data)
+        self.user, self.domains = user, domain_choices(user, *self.roles)
+        self.offer("domain", self.domains)

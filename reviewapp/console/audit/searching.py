@@ -11,7 +11,6 @@ from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 
 from anchors.tables.export import CONTENT_TYPES
-from reviewapp.accounts.models import User
 from reviewapp.accounts.roles import Role
 from reviewapp.audit.chain import record
 from reviewapp.audit.models import Entry
@@ -19,8 +18,8 @@ from reviewapp.console.audit.withholding import entries_for
 from reviewapp.console.searching import named_by
 from reviewapp.pages.access import PageRequest, page
 from reviewapp.pages.downloads import csv_lines, download
-from reviewapp.pages.filtering import FilterForm, choice
-from reviewapp.pages.forms import DateInput, domain_choices
+from reviewapp.pages.filtering import DomainFilters, choice
+from reviewapp.pages.forms import DateInput
 from reviewapp.pages.paging import paged
 
 _SUBJECTS = [
@@ -35,7 +34,8 @@ _SUBJECTS = [
 _COLUMNS = ("sequence", "at", "actor", "action", "target", "domain", "body", "digest", "link")
 
 
-class AuditFilters(FilterForm):
+class AuditFilters(DomainFilters):
+    roles = (Role.AUDITOR,)
     q = forms.CharField(
         label=_("Search"),
         required=False,
@@ -45,11 +45,6 @@ class AuditFilters(FilterForm):
     domain = choice(_("Domain"))
     since = forms.DateField(label=_("From"), required=False, widget=DateInput())
     until = forms.DateField(label=_("To"), required=False, widget=DateInput())
-
-    def __init__(self, data: Any, user: User) -> None:
-        super().__init__(data)
-        self.user = user
-        self.offer("domain", domain_choices(user, Role.AUDITOR))
 
     def entries(self) -> QuerySet[Entry]:
         """Entries of no domain, such as those about users and keys, are for auditors of every domain."""

@@ -7,9 +7,8 @@ from django.utils.translation import gettext_lazy as _
 
 from reviewapp.accounts.models import User
 from reviewapp.accounts.roles import Role, roles_that_include
-from reviewapp.console.searching import matching, search_field
-from reviewapp.pages.filtering import FilterForm, choice
-from reviewapp.pages.forms import domain_choices
+from reviewapp.console.searching import search_field
+from reviewapp.pages.filtering import DomainFilters, choice
 from reviewapp.pages.vocabulary import choices_of
 from reviewapp.review.models import Review, ReviewQuerySet
 from verification.findings import Kind
@@ -42,7 +41,8 @@ def open_states() -> dict[str, Q]:
     }
 
 
-class QueueFilters(FilterForm):
+class QueueFilters(DomainFilters):
+    roles = (Role.REVIEWER,)
     q = search_field()
     state = choice(_("State"), _STATES, blank=Review.State.OPEN.label)
     domain = choice(_("Domain"))
@@ -52,12 +52,9 @@ class QueueFilters(FilterForm):
     age = choice(_("Age"), _AGES)
 
     def __init__(self, data: Any, user: User) -> None:
-        super().__init__(data)
-        self.user = user
-        domains = domain_choices(user, Role.REVIEWER)
-        self.offer("domain", domains)
+        super().__init__(data, user)
         colleagues = User.objects.filter(
-            grants__role__in=roles_that_include(Role.REVIEWER), grants__domain__in=["", *dict(domains)]
+            grants__role__in=roles_that_include(Role.REVIEWER), grants__domain__in=["", *dict(self.domains)]
         )
         people = colleagues.exclude(pk=user.pk).distinct().order_by("username").values_list("pk", "username")
         self.offer("assignee", [("me", _("Me")), ("nobody", _("Nobody")), *((str(pk), name) for pk, name in people)])
@@ -71,7 +68,7 @@ class QueueFilters(FilterForm):
         if not self.is_valid():
             return visible.none()
         found = visible.filter(self._state(), self._assignee(), self._age(), **self.exact("domain", "risk", "kind"))
-        return found.filter(matching(words, "submission__text")) if (words := self.given.get("q")) else found
+        return found.mentioning(words) if (words := self.given.get("q")) else found
 
     def _state(self) -> Q:
         state = self.cleaned_data["state"]

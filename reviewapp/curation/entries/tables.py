@@ -14,8 +14,7 @@ from anchors.models import Entry, Fact, Term
 from reviewapp.accounts.models import User
 from reviewapp.accounts.roles import Role
 from reviewapp.accounts.scoping import within_scope
-from reviewapp.pages.filtering import FilterForm, choice
-from reviewapp.pages.forms import domain_choices
+from reviewapp.pages.filtering import DomainFilters, choice
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,14 +53,10 @@ TERMS = Table(
 TABLES = {table.name: table for table in (FACTS, TERMS)}
 
 
-class EntryFilters(FilterForm):
+class EntryFilters(DomainFilters):
+    roles = (Role.CURATOR,)
     q = forms.CharField(label=_("Search"), required=False, widget=forms.SearchInput({"data-key": "/"}))
     domain = choice(_("Domain"))
-
-    def __init__(self, data: Any, user: User) -> None:
-        super().__init__(data)
-        self.user = user
-        self.offer("domain", domain_choices(user, Role.CURATOR))
 
     def rows_of(self, table: Table) -> QuerySet[Any]:
         rows = table.rows(self.user).filter(**self.exact("domain"))

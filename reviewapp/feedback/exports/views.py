@@ -8,9 +8,9 @@ from django.views.decorators.http import require_GET
 from reviewapp.accounts.roles import Role
 from reviewapp.audit.chain import record
 from reviewapp.feedback.exports.decisions import case_lines, settled, topic_table, topics
-from reviewapp.feedback.filters import DomainFilters
 from reviewapp.pages.access import PageRequest, page
 from reviewapp.pages.downloads import csv_lines, download
+from reviewapp.pages.filtering import DomainFilters, choice
 from reviewapp.pages.forms import DateInput
 from reviewapp.review.models import Decision
 
@@ -19,19 +19,18 @@ ROLES = (Role.CURATOR, Role.AUDITOR)
 
 class Filters(DomainFilters):
     roles = ROLES
+    domain = choice(_("Domain"))
     since = forms.DateField(label=_("Decided since"), required=False, widget=DateInput())
 
-
-def _chosen(request: PageRequest, filters: Filters) -> QuerySet[Decision]:
-    lookups = filters.lookups()
-    return settled(frozenset() if filters.errors else request.user.scope(*ROLES), **lookups)
+    def decisions(self) -> QuerySet[Decision]:
+        return settled(self.user.scope(*ROLES) if self.is_valid() else frozenset(), **self.given)
 
 
 @page(*ROLES)
 @require_GET
 def exports(request: PageRequest) -> HttpResponseBase:
-    filters = Filters(request)
-    decisions = _chosen(request, filters)
+    filters = Filters(request.GET, request.user)
+    decisions = filters.decisions()
     return render(
         request, "feedback/exports.html", {"filters": filters, "count": decisions.count(), "topics": topics(decisions)}
     )
@@ -40,14 +39,14 @@ def exports(request: PageRequest) -> HttpResponseBase:
 @page(*ROLES)
 @require_GET
 def cases(request: PageRequest) -> HttpResponseBase:
-    filters = Filters(request)
-    decisions = _chosen(request, filters)
-    record(request.user, "decisions.exported", domain=filters.lookups().get("domain", ""), details=filters.lookups())
+    filters = Filters(request.GET, request.user)
+    decisions = filters.decisions()
+    record(request.user, "decisions.exported", domain=filters.given.get("domain", ""), details=filters.given)
     return download(case_lines(decisions), "cases.jsonl", "application/jsonl")
 
 
 @page(*ROLES)
 @require_GET
 def topic_report(request: PageRequest) -> HttpResponseBase:
-    rows = list(topic_table(topics(_chosen(request, Filters(request)))))
+    rows = list(topic_table(topics(Filters(request.GET, request.user).decisions())))
     return download(csv_lines(rows), "topics.csv", "text/csv; charset=utf-8")

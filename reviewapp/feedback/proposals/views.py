@@ -12,13 +12,13 @@ from anchors.changes import Change, Conflict
 from reviewapp.accounts.roles import Role
 from reviewapp.feedback.backtests.running import start_backtest
 from reviewapp.feedback.backtests.views import backtest_context, show_started
-from reviewapp.feedback.filters import DomainFilters, any_of
 from reviewapp.feedback.models import Proposal
 from reviewapp.feedback.proposals import deciding
 from reviewapp.feedback.proposals.forms import LessonForm
 from reviewapp.feedback.proposals.rows import changes_for
 from reviewapp.feedback.proposals.summaries import summary_of
 from reviewapp.pages.access import PageRequest, go_to, page
+from reviewapp.pages.filtering import DomainFilters, choice
 from reviewapp.pages.paging import paged
 from reviewapp.submissions.models import Submission
 
@@ -31,17 +31,19 @@ _SHOWN_VOTES = 10
 
 
 class Filters(DomainFilters):
-    field_order = ["state"]
+    roles = (Role.CURATOR,)
     state = forms.ChoiceField(label=_("State"), choices=Proposal.State, required=False)
-    kind = any_of(_("Kind"), Proposal.Kind.choices)
+    domain = choice(_("Domain"))
+    kind = choice(_("Kind"), Proposal.Kind.choices)
 
 
 @page(Role.CURATOR)
 @require_GET
 def proposals(request: PageRequest) -> HttpResponse:
-    filters = Filters(request)
-    lookups = {"state": Proposal.State.PENDING} | filters.lookups()
+    filters = Filters(request.GET, request.user)
+    lookups = {"state": Proposal.State.PENDING} | filters.given
     rows = Proposal.objects.visible_to(request.user, Role.CURATOR).filter(**lookups).most_wanted_first()
+    rows = rows if filters.is_valid() else rows.none()
     shown = paged(request, rows if lookups["state"] == Proposal.State.PENDING else rows.order_by("-decided_at"))
     listed = [(proposal, summary_of(proposal.lesson)) for proposal in shown]
     return render(request, "feedback/proposals.html", {"filters": filters, "page": shown, "listed": listed, **lookups})

@@ -9,14 +9,15 @@ from django.views.decorators.http import require_GET
 from anchors.changes import ChangeSet, Conflict
 from anchors.models import Rule
 from reviewapp.accounts.roles import Role
+from reviewapp.accounts.scoping import within_scope
 from reviewapp.curation.applying import apply_changes
 from reviewapp.feedback.backtests.running import start_backtest
 from reviewapp.feedback.backtests.views import show_started
-from reviewapp.feedback.filters import DomainFilters, any_of
 from reviewapp.feedback.rule_records import RuleRecord, rule_records
 from reviewapp.feedback.rules.forms import RuleForm, TestBox
 from reviewapp.feedback.rules.trying import Bench, as_live
 from reviewapp.pages.access import PageRequest, go_to, page
+from reviewapp.pages.filtering import DomainFilters, choice
 from reviewapp.pages.paging import paged
 from verification.answer import Answer
 from verification.knowledge.rules import FIELDS, RuleKind
@@ -32,20 +33,21 @@ KINDS = {
 
 
 class Filters(DomainFilters):
-    field_order = ["q"]
+    roles = (Role.CURATOR,)
     q = forms.CharField(label=_("Search"), required=False, widget=forms.SearchInput)
-    kind = any_of(_("Kind"), [(kind.value, label) for kind, (label, _about) in KINDS.items()])
-    status = any_of(_("status"), Rule.Status.choices)
+    domain = choice(_("Domain"))
+    kind = choice(_("Kind"), [(kind.value, label) for kind, (label, _about) in KINDS.items()])
+    status = choice(_("status"), Rule.Status.choices)
 
 
 @page(Role.CURATOR)
 @require_GET
 def rules(request: PageRequest) -> HttpResponse:
-    filters = Filters(request)
-    lookups = filters.lookups()
+    filters = Filters(request.GET, request.user)
+    lookups = filters.given
     words = lookups.pop("q", "")
     rows = _visible(request).filter(Q(name__icontains=words) | Q(body__clause__icontains=words), **lookups)
-    shown = paged(request, rows.order_by("domain", "kind", "name"))
+    shown = paged(request, rows.order_by("domain", "kind", "name") if filters.is_valid() else rows.none())
     records = rule_records([row.reference for row in shown])
     listed = [(row, KINDS[RuleKind(row.kind)][0], records.get(row.reference, RuleRecord())) for row in shown]
     return render(request, "feedback/rules.html", {"filters": filters, "page": shown, "listed": listed, "kinds": KINDS})
@@ -69,9 +71,8 @@ def rule(request: PageRequest, pk: int) -> HttpResponse:
 
 
 def _visible(request: PageRequest) -> QuerySet[Rule]:
-    scope = request.user.scope(Role.CURATOR)
     rules: QuerySet[Rule] = Rule.objects.all()
-    return rules if scope is None else rules.filter(domain__in=scope)
+    return within_scope(rules, request.user, Role.CURATOR)
 
 
 def _editor(request: PageRequest, kind: RuleKind, stored: Rule | None) -> HttpResponse:
