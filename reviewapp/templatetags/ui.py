@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from django import template
@@ -37,7 +37,10 @@ def moment(at: datetime | None) -> str:
 def ago(at: datetime | None) -> str:
     if at is None:
         return ""
-    recent = (timezone.now() - at).total_seconds() < 60
+    # Months are shown as a date: Django's Chinese for "2 months ago" reads as "before February".
+    if (age := timezone.now() - at) >= timedelta(weeks=4):
+        return _time(at, timezone.localdate(at).isoformat())
+    recent = age < timedelta(minutes=1)
     return _time(at, _("just now") if recent else _("%(span)s ago") % {"span": timesince(at, depth=1)})
 
 

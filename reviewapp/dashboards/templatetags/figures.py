@@ -54,7 +54,9 @@ def duration(minutes: float | None) -> str:
         return "–"
     if minutes < 120:
         return _("%(number)s min") % {"number": f"{minutes:.1f}"}
-    return _("%(number)s h") % {"number": f"{minutes / 60:.1f}"}
+    if minutes < 48 * 60:
+        return _("%(number)s h") % {"number": f"{minutes / 60:.1f}"}
+    return _("%(number)s days") % {"number": f"{minutes / (24 * 60):.1f}"}
 
 
 def _address(figure: str, domain: str) -> str:
