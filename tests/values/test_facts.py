@@ -25,7 +25,7 @@ def check(tools):
     return run
 
 
-@pytest.mark.parametrize("name", ["first", "second", "third"])
+@pytest.mark.parametrize("name", ["first", "second", "third", "neighbours"])
 def test_the_fact_corpus_meets_its_bars(tools, name):
     count = tally(marked_cases(CORPUS / name / "cases.toml"), knowledge_in(CORPUS / name), tools)
     assert count["caught"] >= 0.9 * count["wrong"] > 0
@@ -141,3 +141,11 @@ def test_a_context_that_differs_from_a_fact_stops_the_rewrite(check):
 )
 def test_another_attribute_of_the_subject_is_left_unverified(check, fact, response):
     assert check(response, knowledge=Knowledge(facts=FactIndex([fact]))).verdict == "unverified"
+
+
+def test_a_time_that_something_takes_is_no_dose(check):
+    fact = Fact("Standard delivery", "delivery time", "5", unit="days", source="Terms")
+    answer = "Standard delivery takes 3 days."
+    assessment = check(answer, knowledge=Knowledge(facts=FactIndex([fact])))
+    assert assessment.corrections_hold
+    assert corrected(answer, assessment.findings) == "Standard delivery takes 5 days."

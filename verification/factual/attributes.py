@@ -84,7 +84,9 @@ def _bind_name(
         else cue
         for cue in name
     ]
-    bags = [(statement.bag, 1.0), (scene.around, _AROUND), (_suggested(statement), _SUGGESTED)]
+    # With no other words, "standard delivery takes 3 days" gives a delivery time.
+    named = _name_of(subject, group[0]) if statement.value and not stray else Bag()
+    bags = [(statement.bag, 1.0), (named, 1.0), (scene.around, _AROUND), (_suggested(statement), _SUGGESTED)]
     own = share_held(name, *bags)
     unasked = [cue for cue in stray if query.holds(cue) < 1]
     lenders = (
@@ -179,11 +181,15 @@ def _has_a_substitute(clause: Clause, name: Sequence[Cue], stray: list[Cue]) -> 
 
 def _goes_without_saying(cue: Cue, statement: Statement, subject: Subject, member: Known) -> bool:
     """A word of an attribute that the subject or the value says by itself, as 44 hours does that of "weekly hours"."""
-    if cue.concepts == {"usual"} or Bag(cues_of(fold(subject.anchor.normal), member.language)).holds(cue) == 1:
+    if cue.concepts == {"usual"} or _name_of(subject, member).holds(cue) == 1:
         return True
     if statement.value and Bag((), implied_concepts(statement.value)).holds(cue) == 1:
         return True
     return isinstance(member.value, Quantity) and cue.stem in member.value.unit.names(member.language)
+
+
+def _name_of(subject: Subject, member: Known) -> Bag:
+    return Bag(cues_of(fold(subject.anchor.normal), member.language))
 
 
 def _is_verb(cue: Cue) -> bool:

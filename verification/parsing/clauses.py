@@ -13,6 +13,7 @@ from verification.text.languages import Language
 from verification.text.sentences import clauses, trimmed
 from verification.text.spans import Span
 from verification.values import Quantity, Value
+from verification.values.vocabulary import vocabulary
 
 
 @dataclass(eq=False)
@@ -34,7 +35,19 @@ class Clause:
         cues = read_cues(self.source, self.language, self.span)
         for value in self.values:
             cues = [cue for cue in cues if not _is_part_of(value, cue)]
+            if verb := self._verb_of_lasting(value):
+                cues = [Cue(cue.span, cue.stem, light=True) if verb.covers(cue.span) else cue for cue in cues]
         return tuple(cues)
+
+    def _verb_of_lasting(self, value: Value) -> Span | None:
+        """In "delivery takes 3 days" nothing is taken, as it is in "take 2 hours before a meal"."""
+        if value.kind != "duration":
+            return None
+        words = vocabulary(self.language)
+        lead = words.before("grammar", "lasting")(self.source, value.span.start)
+        if not lead or words.after("grammar", "offset").match(self.source, value.span.end):
+            return None
+        return Span(value.span.start - len(lead), value.span.start)
 
     @cached_property
     def cues(self) -> tuple[Cue, ...]:
