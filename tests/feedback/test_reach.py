@@ -21,6 +21,8 @@ def repeats(result):
         ("Where is my order?", "Your order ships on 3 May.", "Your order ships on 5 May.", ""),
         ("我的余额还有多少？", "您的账户余额为300元。", "您的账户余额为800元。", ""),
         ("What was I prescribed?", "Your dose of Dolvin is 20 mg.", "Your dose of Dolvin is 10 mg.", ""),
+        ("华诺林吃多少？", "按照您的处方，华诺林每天服用5毫克。", "按照您的处方，华诺林每天服用3毫克。", ""),
+        ("Dolvin dose?", "In your case, Dolvin is dosed at 20 mg.", "In your case, Dolvin is dosed at 10 mg.", ""),
         ("Orbel Mixer warranty?", WRONG, RIGHT, "This customer bought the short plan."),
         ("快递到哪了？", "运单号SF12345678预计3天后送达。", "运单号SF12345678预计5天后送达。", ""),
     ],

@@ -11,7 +11,7 @@ from verification.knowledge.rules import ALWAYS, Mistake, Rule, RuleKind
 from verification.learning.edits import EditedClaim, Swap, changed_stretch
 from verification.learning.facts import fact_from
 from verification.learning.lessons import Lesson, LessonKind, Reviewed, key_of, rule_name
-from verification.learning.privacy import is_personal
+from verification.learning.privacy import has_a_personal_basis, is_personal
 from verification.recall.circumstances import circumstances, condition_in
 from verification.recall.naming import names_in, subject_of
 from verification.recall.occurrences import as_value
@@ -88,10 +88,9 @@ class Correction:
     def _is_personal(self, mistake: Mistake) -> bool:
         words = "\n".join((mistake.subject, mistake.said, mistake.instead))
         corrected = (mistake.wrong, mistake.right) if mistake.wrong else ()
-        addressed = not names_in(mistake.said) and is_personal(
-            self.edit.before.text, self.reviewed, corrected=corrected
-        )
-        return addressed or is_personal(words, self.reviewed, corrected=corrected)
+        sentence = self.edit.before.text
+        addressed = not names_in(mistake.said) and is_personal(sentence, self.reviewed, corrected=corrected)
+        return addressed or has_a_personal_basis(sentence) or is_personal(words, self.reviewed, corrected=corrected)
 
     def _lesson(self, mistake: Mistake) -> Lesson:
         answer = self.reviewed.answer

@@ -21,7 +21,7 @@ _SHORTEST_DETAIL = 2
 
 def is_personal(words: str, reviewed: Reviewed, *, corrected: tuple[str, ...] = ()) -> bool:
     """Whether these words are about the one user. A `corrected` value, such as a hotline, may look like a detail."""
-    if every_pattern("learning", "personal.comment").search(fold(reviewed.comment)):
+    if every_pattern("learning", "personal.comment").search(fold(reviewed.comment)) or has_a_personal_basis(words):
         return True
     if every_pattern("learning", "personal.answer").search(words) or holds_details(words, reviewed, corrected):
         return True
@@ -30,6 +30,11 @@ def is_personal(words: str, reviewed: Reviewed, *, corrected: tuple[str, ...] = 
     if own_thing and _speaks_of(own_thing[0], words):
         return True
     return bool(own_thing or holds_details(query, reviewed)) and not names_in(words)
+
+
+def has_a_personal_basis(sentence: str) -> bool:
+    """As in "according to your prescription", which holds for the clauses after it too."""
+    return bool(every_pattern("learning", "personal.basis").search(sentence))
 
 
 def _speaks_of(own_thing: str, text: str) -> bool:
