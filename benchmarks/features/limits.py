@@ -8,6 +8,7 @@ from functools import partial, reduce
 import pymupdf
 from django.core.management import CommandError
 
+from anchors.archives import MOST_BYTES, MOST_FILES
 from anchors.documents.pdf.process import MOST_PAGES
 from anchors.files import LARGEST_FILE
 from benchmarks.features.product import DOMAIN
@@ -16,8 +17,7 @@ from benchmarks.features.timing import Row, cost_of
 from reviewapp.intake import limits
 
 _HELLO = {"response": "Hello."}
-_MOST_FILES = 20_000
-_UNPACKED = 2**30
+_PDFS = 16
 
 
 def _padded(key, size, write):
@@ -66,22 +66,31 @@ def _request_rows(product):
         yield _row(name, "API", f"{limit.most:,}", at, past)
 
 
-def _pdf(pages, attached=0):
+def _pdf(pages, size=0):
+    """Padded to `size` bytes, as pictures would."""
     document = pymupdf.open()
     for number in range(pages):
         document.new_page().insert_text((72, 200), f"Article {number + 1}. The {_letters(number)} harbour is open.")
-    return document.tobytes().ljust(attached, b"\n")
+    return document.tobytes().ljust(size, b"\n")
 
 
 def _letters(number):
     return "".join(chr(ord("a") + int(digit)) for digit in str(number))
 
 
-def _zip(files, content):
+def _zip(files):
     with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for number in range(files):
-            archive.writestr(f"{number}.csv", content(number))
+        for name, content in files:
+            archive.writestr(name, content)
     return packed.getvalue()
+
+
+def _zip_of_tables(files):
+    return _zip((f"{number}.csv", f"term\nharbour {_letters(number)}") for number in range(files))
+
+
+def _zip_of_pdfs(size):
+    return _zip((f"{_letters(number)}.pdf", _pdf(1, (size + number) // _PDFS)) for number in range(_PDFS))
 
 
 def _file_rows(product, large_files):
@@ -97,12 +106,11 @@ def _file_rows(product, large_files):
     for name, most, suffix, make in (
         ("a file's bytes", LARGEST_FILE, ".pdf", partial(_pdf, 1)),
         ("a PDF's pages", MOST_PAGES, ".pdf", _pdf),
-        ("a zip's files", _MOST_FILES, ".zip", lambda files: _zip(files, lambda n: f"term\nharbour {_letters(n)}")),
+        ("a zip's files", MOST_FILES, ".zip", _zip_of_tables),
+        ("a zip's bytes, unpacked", MOST_BYTES, ".zip", _zip_of_pdfs),
     ):
         at = partial(load, product.file(suffix, make(most))) if large_files else None
         yield _row(name, "`import`", f"{most:,}", at, partial(refusal, product.file(suffix, make(most + 1))))
-    bomb = product.file(".zip", _zip(65, lambda _: bytes(_UNPACKED // 64)))
-    yield _row("a zip's bytes, unpacked", "`import`", f"{_UNPACKED:,}", None, partial(refusal, bomb))
 
 
 def rows(product, large_files):

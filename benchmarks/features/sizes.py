@@ -52,8 +52,9 @@ def rows(product):
         product.command(command, cases, "--out", product.file(""), "--processes", 1)
 
     product.finish_jobs()
-    yield _many("A batch, until checked", "API", submit, 5)
-    yield _many("A file of cases", "`check`", partial(run, "check"), 5)
-    yield _many("A file of cases", "`evaluate`", partial(run, "evaluate"), 5)
-    helping = partial(subprocess.check_output, [sys.executable, "-m", "reviewapp", "--help"])
-    yield Row("Help, as a new process", "`--help`", "", cost_of(helping, ROUNDS), None, "")
+    yield _many("A batch, until checked", "API", submit, 10)
+    yield _many("A file of cases", "`check`", partial(run, "check"), 10)
+    yield _many("A file of cases", "`evaluate`", partial(run, "evaluate"), 10)
+    for feature, *words in (("Help", "--help"), ("A command with no model", "key", "list")):
+        start = partial(subprocess.check_output, [sys.executable, "-m", "reviewapp", *words])
+        yield Row(f"{feature}, as a new process", f"`{' '.join(words)}`", "", cost_of(start, ROUNDS), None, "")
