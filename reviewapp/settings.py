@@ -103,6 +103,7 @@ _sqlite_options = {
 }
 # A server that vanishes without closing its connections is noticed within 15 seconds.
 _postgres_options = {"connect_timeout": 3, "keepalives_idle": 5, "keepalives_interval": 2, "tcp_user_timeout": 10_000}
+_postgres_options["prepare_threshold"] = 2  # It applies to reviewapp.statements alone.
 _options = _sqlite_options if "sqlite" in _database["ENGINE"] else _postgres_options
 _database["OPTIONS"] = _options | _database.get("OPTIONS", {})
 DATABASES = {"default": _database | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}

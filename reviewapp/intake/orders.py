@@ -1,11 +1,10 @@
 """A request to check one answer."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from django.db import connection
 from django.utils import timezone
 from rest_framework import serializers
 from rest_framework.exceptions import APIException, PermissionDenied
@@ -15,6 +14,7 @@ from reviewapp.accounts.roles import Scope, reaches
 from reviewapp.intake import limits
 from reviewapp.intake.documents import size_of
 from reviewapp.intake.fields import Context, History, Metadata, Text, WholeNumber
+from reviewapp.statements import fetch
 from verification.answer import Answer, Turn
 
 DEFAULT_DEADLINE_MS = 2000
@@ -27,6 +27,12 @@ class Order:
     as_of: date
     deadline_ms: int | None = DEFAULT_DEADLINE_MS
     size: int = 0  # Characters in all.
+
+    @property
+    def user_id(self) -> str:
+        """As erasure looks for it."""
+        given = self.answer.metadata.get("user_id")
+        return "" if given is None else str(given)
 
 
 class AnchorRequest(serializers.Serializer[Any]):
@@ -55,9 +61,7 @@ class OrderReader:
 
     def __init__(self, scope: Scope = None) -> None:
         self._scope = scope
-        with connection.cursor() as cursor:  # On every request, so without the ORM's cost.
-            cursor.execute(f"SELECT name FROM {Domain._meta.db_table} ORDER BY name")
-            self._domains: Collection[str] = [name for (name,) in cursor.fetchall()]
+        self._domains = sorted(name for (name,) in fetch(f"SELECT name FROM {Domain._meta.db_table}"))
 
     def read(self, data: Any) -> Order:
         if not isinstance(data, dict):

@@ -10,12 +10,12 @@ from reviewapp.accounts.models import Key
 from reviewapp.audit.chain import draft
 from reviewapp.intake.orders import Order
 from reviewapp.pipeline.checking import Checked
-from reviewapp.pipeline.writing import insert
 from reviewapp.policies.hits import record_hits
 from reviewapp.quality.models import Scores
 from reviewapp.quality.reviewing import queue_if_low
 from reviewapp.review.models import Reason
 from reviewapp.review.opening import open_review
+from reviewapp.statements import insert
 from reviewapp.submissions.models import FindingRow, Run, RunText, Submission, SubmissionText, new_id
 from reviewapp.webhooks.events import announce
 from reviewapp.webhooks.models import Event
@@ -27,9 +27,8 @@ def draft_submission(order: Order, key: Key | None, pk: UUID | None = None) -> S
     """With its `text`, and neither of them saved."""
     answer = order.answer
     submission = Submission(pk=pk or new_id(), domain=answer.domain, key=key, as_of=order.as_of)
-    user_id = answer.metadata.get("user_id")
     submission.text = SubmissionText(
-        user_id="" if user_id is None else str(user_id),
+        user_id=order.user_id,
         query=answer.query,
         response=answer.response,
         context=answer.context,
@@ -61,9 +60,8 @@ def record_run(submission: Submission, checked: Checked) -> None:
         submission.action = run.action
     scores = Scores.of(submission, checked.quality)
     scores.judge_at = timezone.now() if checked.awaits_judge else None
-    if submission._state.adding:
-        insert(submission, submission.text, scores)
-    else:
+    new = [submission, submission.text, scores] if submission._state.adding else []
+    if not new:
         submission.save()
         scores.save()
     submission.run = run
@@ -73,7 +71,7 @@ def record_run(submission: Submission, checked: Checked) -> None:
     entry = draft(
         submission.key, "submission.checked", submission, domain=submission.domain, details=_why(run, checked)
     )
-    insert(run, words, *findings, entry)
+    insert(*new, run, words, *findings, entry)
     record_hits(run, result)
 
 
