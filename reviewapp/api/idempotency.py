@@ -38,7 +38,8 @@ def once(view: KeyView, accept: Callable[[Stored | None], Sequence[Submission]])
         try:
             return accept(remember)
         except IntegrityError:  # The same request, sent at the same time, was stored first.
-            first = IdempotencyRecord.objects.get(**use)
+            if (first := IdempotencyRecord.objects.filter(**use).first()) is None:
+                raise
     return _replay(first, digest)
 
 

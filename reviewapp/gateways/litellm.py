@@ -61,7 +61,7 @@ class Guardrail(GatewayView):
             return Response(self._guard(order, call.texts or [], source))
         if call.litellm_call_id and asked:
             with writing():
-                Prompt(source, caller.user_api_key_end_user_id or "", asked).save()
+                Prompt(source, order.user_id, asked).save()
         return Response(_UNCHANGED)
 
     def _request_in(self, call: _Call, source: str) -> dict[str, Any]:
@@ -76,7 +76,7 @@ class Guardrail(GatewayView):
     def _guard(self, asked: Order, texts: list[str], source: str) -> dict[str, Any]:
         _TEXTS.check(len(texts))
         orders = {place: order for place, text in enumerate(texts) if (order := answered(asked, text))}
-        asker = asked.answer.metadata.get("user_id"), asked.answer.query  # The call id may be null.
+        asker = asked.user_id, asked.answer.query  # The call id may be null.
         by_source = {self.source(source, *asker, place): order for place, order in orders.items()}
         rewrites = self.key_settings.rewrites == KeySettings.Rewrites.ARRIVE
         stored = follow(by_source, self.key, _rewritten if rewrites else self._without_rewrites, whole=rewrites)

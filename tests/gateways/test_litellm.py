@@ -139,3 +139,10 @@ def test_a_block_takes_every_choice_with_it_and_outlasts_a_later_check(bot, monk
         call(bot("technical"), "response", texts=[RIGHT])
     run_jobs()
     assert [(s.action, s.run.incomplete) for s in Submission.objects.all()] == [("block", [])] * 3
+
+
+def test_calls_with_no_id_never_join_two_users_answers(bot):
+    client = bot("technical")
+    for end_user in "U1", "U2":
+        call(client, "response", None, texts=[RIGHT], request_data={"user_api_key_end_user_id": end_user})
+    assert set(SubmissionText.objects.values_list("user_id", flat=True)) == {"U1", "U2"}
