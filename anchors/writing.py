@@ -71,5 +71,5 @@ class Writer:
             "history_user_id": self.actor.pk if self.actor else None,
             "history_change_reason": self.revision.reason[:_LONGEST_REASON],
         }
-        versions = [model.history.model(id=entry.pk, **entry.content(), **shared) for entry in entries]
-        model.history.model.objects.bulk_create(versions, _BATCH)
+        version = model.history.model  # Each use of `history` builds a new manager class.
+        version.objects.bulk_create([version(id=entry.pk, **entry.content(), **shared) for entry in entries], _BATCH)
