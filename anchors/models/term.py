@@ -41,7 +41,7 @@ class Term(DatedEntry):
     def record(self) -> records.Term:
         return records.Term(
             term=self.term,
-            type=self.type,
+            type=self.type.lower(),
             aliases=split_list(self.aliases),
             pattern=self.pattern,
             tier=records.Tier(self.tier),

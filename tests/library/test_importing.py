@@ -125,3 +125,8 @@ def test_a_confirmed_upload_is_not_read_again(make_user, run_jobs, monkeypatch):
     run_jobs()
     assert Work.objects.get().adopted == date(2021, 3, 5)
     assert Section.objects.get(key="2").places[0][:2] == [0, 1]
+
+
+def test_a_terminals_colour_codes_are_not_text(shelve):
+    shelve({"note.txt": "Notice\n\nThe harbour is \x1b[32mopen\x1b[0m daily."})
+    assert Section.objects.last().text.endswith("The harbour is open daily.")

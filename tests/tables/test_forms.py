@@ -151,3 +151,8 @@ def test_an_export_is_text_to_excel(stored):
     assert b",'000001," in table
     page = load_workbook(BytesIO(export(Fact, stored, "xlsx"))).active
     assert [(page[name].value, page[name].data_type) for name in ("D2", "D3")] == [("000001", "s"), ("=1+1", "s")]
+
+
+def test_a_terms_type_is_the_same_in_any_letter_case(load):
+    load(*delimited([["term", "type"], ["A", "Drug"], ["B", "drug"]]))
+    assert {term.record().type for term in Term.objects.all()} == {"drug"}
