@@ -123,3 +123,10 @@ def test_a_long_sentence_is_cut_between_its_values_and_never_inside_one():
     text = "1 mg, due March 14, 2025, " * 200
     found = [(s.clause.text.strip(" ,"), s.value.text) for s in parse_statements(text)]
     assert found == [("1 mg", "1 mg"), ("due March 14, 2025", "March 14, 2025")] * 200
+
+
+@pytest.mark.parametrize("phrase", ["每日最大剂量为120毫克", "the dose is 120 mg "])
+def test_a_clause_that_runs_on_is_read_in_parts_and_loses_no_value(phrase):
+    statements = list(parse_statements(f"{phrase * 200}{'x' * 2000}"))
+    assert max(len(statement.clause.text) for statement in statements) <= 700
+    assert sum(statement.value is not None for statement in statements) == 200

@@ -23,6 +23,7 @@ _AGREEING_EDGE = 0.3  # By how much another attribute must fit better to outweig
 def rule_on_values(scenes: Sequence[Scene]) -> Iterator[Ruling]:
     for scene in (*(scene for scene in scenes if scene.statement.value), *_with_periods(scenes)):
         assert scene.statement.value
+        scene.inquiry.tools.check_deadline()
         if scene.statement.value.confidence >= 0.9:
             rulings = [ruling for subject in scene.subjects if (ruling := _best_ruling(scene, subject))]
             shared = scene.statement.clause.has("both")

@@ -15,6 +15,8 @@ from verification.text.spans import Span
 from verification.values import Quantity, Value
 from verification.values.vocabulary import vocabulary
 
+_LONGEST_BYTES = 600  # About 100 English words, or 200 Chinese characters.
+
 
 @dataclass(eq=False)
 class Clause:
@@ -112,7 +114,7 @@ def read_clauses(text: str, sentence: Span, anchors: Sequence[Anchor], language:
     spans = [
         piece for whole in _whole_clauses(text, sentence, anchors) for piece in _cut(text, whole, anchors, language)
     ]
-    return [clause_at(text, span, anchors, language) for span in spans]
+    return [clause_at(text, part, anchors, language) for span in spans for part in _bounded(text, span, anchors)]
 
 
 def clause_at(text: str, span: Span, anchors: Sequence[Anchor], language: Language, header: str = "") -> Clause:
@@ -149,6 +151,18 @@ def _cut(text: str, clause: Span, anchors: Sequence[Anchor], language: Language)
     places = sorted(cuts - _inner_places(inside))
     pieces = (trimmed(text, Span(*ends)) for ends in pairwise((clause.start, *places, clause.end)))
     return (piece for piece in pieces if any(map(str.isalnum, piece.of(text))))
+
+
+def _bounded(text: str, clause: Span, anchors: Sequence[Anchor]) -> list[Span]:
+    """Checks compare all of a clause's words and names with each other, so one that runs on is read in parts."""
+    parts = len(clause.of(text).encode(errors="replace")) // _LONGEST_BYTES + 1
+    if parts == 1:
+        return [clause]
+    step = (clause.end - clause.start) // parts + 1
+    places = {text.rfind(" ", place - 20, place) + 1 or place for place in range(clause.start + step, clause.end, step)}
+    inside = {place: anchor.span.start for anchor in within(anchors, clause) for place in range(*anchor.span)}
+    cuts = sorted({clause.start, *(inside.get(place, place) for place in places), clause.end})
+    return [part for ends in pairwise(cuts) if (part := trimmed(text, Span(*ends))).start < part.end]
 
 
 def _between(text: str, first: Value, second: Value, language: Language) -> list[int]:
