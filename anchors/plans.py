@@ -75,6 +75,8 @@ class _Planner:
     notes: list[Problem] = field(default_factory=list)
 
     def read_all(self, files: Sequence[File], progress: Progress) -> None:
+        if not self.domain and (first := next((file for file in files if file.suffix in extract.SUFFIXES), None)):
+            raise Refused([Problem(first.name, _("a document needs a domain, so name one for the import (--domain)"))])
         done, total = 0, sum(file.size for file in files) or 1
         for file in files:
             try:
@@ -103,8 +105,6 @@ class _Planner:
         self.notes += [Problem(file.name, note) for note in table.notes]
 
     def _read_document(self, file: File, progress: Progress) -> None:
-        if not self.domain:
-            raise Unreadable(_("a document needs a domain, so name one for the import (--domain)"))
         data = file.read()
         digest = digest_of(file.name, data)
         document = self.documents.get(digest) or Document.objects.filter(pk=digest).first()

@@ -25,6 +25,10 @@ def shelve(documents: Sequence[Document], domain: str, notes: list[Problem]) -> 
     for document in documents:
         work = works.setdefault(_identity(document), _new_work(document, domain))
         parts = [known[digest] for digest in work.documents if digest != document.digest]
+        if fuller := next((part for part in parts if _holds_more(part, document)), None):
+            cause = _("%(name)s has the same articles and more, and is used") % {"name": fuller.name}
+            notes.append(Problem(document.name, cause))
+            continue
         replaced = [part for part in parts if _replaces(document, part, part.digest in arriving)]
         for part in (part for part in replaced if part.digest in arriving):
             notes.append(Problem(part.name, _("%(name)s has the same articles, and is used") % {"name": document.name}))
@@ -48,7 +52,17 @@ def _new_work(document: Document, domain: str) -> Work:
 def _replaces(new: Document, old: Document, together: bool) -> bool:
     if new.first and old.first and new.first <= old.last and old.first <= new.last:
         return True
-    return not together and PurePosixPath(new.name).name == PurePosixPath(old.name).name
+    return not together and _same_name(new, old)
+
+
+def _holds_more(old: Document, new: Document) -> bool:
+    """One chapter must not take the place of the whole law, unless it comes as the same file, corrected."""
+    within = 0 < old.first <= new.first and new.last <= old.last
+    return within and (old.first, old.last) != (new.first, new.last) and not _same_name(new, old)
+
+
+def _same_name(one: Document, other: Document) -> bool:
+    return PurePosixPath(one.name).name == PurePosixPath(other.name).name
 
 
 def _describe(work: Work, parts: Sequence[Document]) -> None:

@@ -101,6 +101,19 @@ def test_a_work_in_several_files_is_whole_once_all_are_there(shelve):
     assert (work.whole, len(work.documents)) == (True, 2)
 
 
+def test_a_chapter_does_not_replace_the_whole_law(shelve):
+    shelve({"law.md": ORDINANCE})
+    plan = shelve({"总则.md": ORDINANCE.split("## 第二章")[0]})
+    assert [str(note) for note in plan.notes] == ["总则.md: law.md has the same articles and more, and is used"]
+    assert not plan.changes
+
+
+def test_a_missing_domain_is_said_once(shelve):
+    with pytest.raises(Refused, match="needs a domain") as refusal:
+        shelve({"law.md": ORDINANCE, "new.md": AMENDED}, domain=None)
+    assert len(refusal.value.problems) == 1
+
+
 def test_a_corrected_file_replaces_the_text_of_its_work(shelve, cite):
     shelve({"law.md": ORDINANCE})
     shelve({"law.md": ORDINANCE.replace("三十日", "二十日")})
