@@ -148,3 +148,10 @@ def test_an_install_moves_to_sqlite_and_from_there_to_postgresql(backup, api, tm
     assert [name for name in before if before[name] != after[name]] == ["webhooks_endpoint"]
     assert Endpoint.objects.get().secret.reveal() == api.webhook_secret
     assert json.loads(api.post("/api/v1/verify", AWKWARD, **ONCE).content) == api.result
+
+
+def test_files_are_restored_to_the_storage_that_the_environment_names(backup, tmp_path):
+    storage = f"django.core.files.storage.FileSystemStorage?location={tmp_path}/elsewhere"
+    with Install(tmp_path, ANCHORWATCH_STORAGE=storage) as install:
+        install.last_line("restore", str(backup))
+    assert (tmp_path / "elsewhere/documents/说明书.pdf").read_bytes() == b"\x00pages"
