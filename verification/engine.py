@@ -34,8 +34,9 @@ def _assess_once(inquiry: Inquiry) -> Assessment:
         anchors += (anchor.normal for anchor in inquiry.all_anchors)
     with trace.step("reasoning_parse", chains=chains, articles=articles), trace.attempt("reasoning"):
         chains += inquiry.reasoning.trace(inquiry.response)
-        articles += applied_articles(inquiry)
     _run_checks(inquiry, trace)
+    with trace.attempt("articles"):
+        articles += applied_articles(inquiry)
     rule_hits = sift(inquiry)
     approved = approved_answer(inquiry.answer, inquiry.knowledge.rules)
     findings = [_unless_relied_on(finding, inquiry) for finding in distinct_findings(inquiry.outcomes)]

@@ -168,3 +168,12 @@ def test_a_sources_own_cross_references_and_logic_are_not_the_answers(shelve, ci
     shelve({"rules.md": f"# 青岚市货运细则\n\n第一条 {article}\n\n第二条 货车应当按照核定的吨位装载。"})
     assert cite(f"《青岚市货运细则》\n第一条 {article}")["findings"] == []
     assert found(cite(f"“{article}”（《青岚市货运细则》第二条）")) == [("misnumbered", "第二条", "第一条")]
+
+
+def test_an_articles_conditions_are_listed_only_if_it_is_the_one_that_was_quoted(cite):
+    def listed(quoted):
+        result = cite(f"{LAW}第五条规定：“{quoted}”因此，您应当赔偿。", query="我需要赔偿吗？")
+        return [article["section"] for article in result["audit_log"][1]["articles"]]
+
+    assert listed(DAMAGE) == ["第五条"]
+    assert listed(DUMPING) == []
