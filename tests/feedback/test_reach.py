@@ -73,3 +73,11 @@ def test_a_name_that_was_taken_for_a_wrong_one_becomes_an_alias(reviewed, approv
     assert [finding["kind"] for finding in reviewed(answer, "approve")["findings"]] == ["wrong_entity"]
     approve_all()
     assert (Term.objects.get().aliases, verify(answer)["verdict"]) == ("Halbrook", "supported")
+
+
+def test_a_corrected_article_number_is_learned_as_a_mistake_and_not_as_a_fact(reviewed, approve_all, verify):
+    wrong = "The Orbel Mixer warranty is set out in Section 6."
+    reviewed(wrong, wrong.replace("6", "4"), query="Where is the Orbel Mixer warranty?")
+    assert approve_all()
+    assert repeats(verify(wrong))
+    assert not Fact.objects.exists()

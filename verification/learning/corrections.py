@@ -81,8 +81,9 @@ class Correction:
         return any((f.proven and f.kind in _OF_THE_MOMENT) or self._was_known(f) for f in findings)
 
     def _was_known(self, finding: Finding) -> bool:
-        """Curated knowledge proved this error, and the reviewer did as it said."""
-        curated = finding.proven and any(e.origin in (Origin.FACT, Origin.DOCUMENT) for e in finding.evidence)
+        """Curated knowledge proved this error or found the right article, and the reviewer did as it said."""
+        settled = finding.proven or finding.kind is Kind.MISNUMBERED
+        curated = settled and any(e.origin in (Origin.FACT, Origin.DOCUMENT) for e in finding.evidence)
         return curated and (finding.correction is None or not self.edit.swaps or finding.correction in self.edit.after)
 
     def _is_personal(self, mistake: Mistake) -> bool:

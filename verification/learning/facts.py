@@ -31,10 +31,15 @@ def fact_from(mistake: Mistake, inquiry: Inquiry) -> Fact | None:
     cues = [cue for cue in statement.attribute if not any(cue.span.overlaps(span) for span in named)]
     pieces = [cue.span.of(text) for cue in cues]
     attribute = ("" if all(map(is_han, pieces)) else " ").join(pieces)
-    if not attribute:
+    if not attribute or _is_a_locator(statement):
         return None
     bare = " ".join(mistake.right.replace(mistake.subject, " ").split())
     return Fact(subject=mistake.subject, attribute=attribute, value=bare, condition=mistake.condition)
+
+
+def _is_a_locator(statement: Statement) -> bool:
+    """An article's number is no attribute of a subject: other sentences rightly cite other articles."""
+    return statement.value is not None and statement.value.kind == "locator"
 
 
 def _place(words: str, text: str) -> Span:
