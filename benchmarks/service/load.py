@@ -21,6 +21,7 @@ class Measured:
     rate: float
     cpu_ms: float
     megabytes: float
+    largest: float  # Megabytes, of one process.
 
     @property
     def verdicts(self):
@@ -32,7 +33,8 @@ class Measured:
         return (
             f"{self.rate:.1f} a second, P50 {times[9]:.0f} ms, P95 {times[18]:.0f} ms, {engine:.1f} ms in the engine, "
             f"{self.cpu_ms:.1f} ms of CPU each, {self.verdicts.count(None)} refused, "
-            f"{sum(bool(result.get('incomplete')) for result in self.results)} incomplete, {self.megabytes:.0f} MB"
+            f"{sum(bool(result.get('incomplete')) for result in self.results)} incomplete, "
+            f"{self.megabytes:.0f} MB, {self.largest:.0f} MB in the largest process"
         )
 
 
@@ -52,18 +54,17 @@ class Load:
             own.connection.request("POST", "/api/v1/verify", body, {"Authorization": f"Bearer {self.key}"})
             return json.load(own.connection.getresponse()), 1000 * (time.perf_counter() - start)
 
-        cpu, start = self._total(_cpu_seconds), time.perf_counter()
+        cpu, start = sum(self._each(_cpu_seconds)), time.perf_counter()
         with ThreadPoolExecutor(clients) as pool:
             results, milliseconds = zip(*pool.map(post, bodies), strict=True)
-        rate, cpu = len(bodies) / (time.perf_counter() - start), self._total(_cpu_seconds) - cpu
-        return Measured(results, milliseconds, rate, 1000 * cpu / len(bodies), self._total(_megabytes))
+        rate, cpu = len(bodies) / (time.perf_counter() - start), sum(self._each(_cpu_seconds)) - cpu
+        memory = sum(self._each(_megabytes)), max(self._each(lambda process: process.memory_info().rss / 2**20))
+        return Measured(results, milliseconds, rate, 1000 * cpu / len(bodies), *memory)
 
-    def _total(self, measure):
-        total = 0
+    def _each(self, measure):
         for process in (member for parent in self.processes for member in family_of(parent)):
             with suppress(psutil.NoSuchProcess):
-                total += measure(process)
-        return total
+                yield measure(process)
 
 
 def _cpu_seconds(process):
