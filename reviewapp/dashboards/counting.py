@@ -16,8 +16,9 @@ from reviewapp.dashboards.models import Bucket, Reckoning
 from reviewapp.dashboards.periods import HOUR, LONGEST, hour_of, midnight
 from reviewapp.dashboards.totals import Totals
 from reviewapp.review.models import Decision, Review
-from reviewapp.submissions.models import Run
+from reviewapp.submissions.models import Run, Submission
 
+ANSWERS_A_SLICE = 2000
 _OVERLAP = timedelta(minutes=2)  # For transactions that commit late, and scores that follow their check.
 _SETTLING = 25  # Hours in which the budget may yet push an item out of the queue, which leaves no time stamp.
 
@@ -72,7 +73,16 @@ def _stretches(hours: Sequence[datetime]) -> Iterator[Stretch]:
     """Neighbouring hours are read together."""
     for _, run in groupby(enumerate(hours), lambda numbered: numbered[1] - numbered[0] * HOUR):
         together = [hour for _, hour in run]
-        yield Stretch(together[0], together[-1] + HOUR)
+        yield from _slices(together[0], together[-1] + HOUR)
+
+
+def _slices(start: datetime, end: datetime) -> Iterator[Stretch]:
+    """A stretch's rows are held in memory, and a busy hour has millions."""
+    while start < end:
+        later = Submission.objects.filter(created_at__gt=start, created_at__lt=end).order_by("created_at")
+        cut = later.values_list("created_at", flat=True)[ANSWERS_A_SLICE:].first() or end
+        yield Stretch(start, cut)
+        start = cut
 
 
 def _store(totals: Iterable[tuple[tuple[datetime, str], Totals]], *, daily: bool) -> None:

@@ -108,3 +108,11 @@ def test_what_no_page_reaches_is_not_kept(history, shown):
     history.add(ago=timedelta(days=100))
     shown()
     assert not Bucket.objects.exists()
+
+
+def test_a_busy_hour_is_read_in_slices_and_each_answer_counts_once(history, monkeypatch):
+    monkeypatch.setattr(counting, "ANSWERS_A_SLICE", 2)
+    for _ in range(4):
+        history.add(3, found=[VALUE])
+    counting.count_up()
+    assert sum(bucket.figures["kind:wrong_value"] for bucket in Bucket.objects.filter(daily=False)) == 12
