@@ -46,7 +46,8 @@ class Stopwatch:
 
     def report(self):
         print(f"{'':20} times  P50 ms  P95 ms  P95 of Python's CPU  queries")
-        for label, taken in self.taken.items():
+        decisions = [one for label, taken in self.taken.items() if label.startswith("decision") for one in taken]
+        for label, taken in (self.taken | {"decision: any": decisions}).items():
             walls, cpus, queries = zip(*taken, strict=True)
             p50, p95, cpu = (1000 * percentile(*pair) for pair in ((walls, 50), (walls, 95), (cpus, 95)))
             print(f"{label:20} {len(taken):5} {p50:7.1f} {p95:7.1f} {cpu:20.1f}  {min(queries)} to {max(queries)}")

@@ -117,6 +117,7 @@ def seed(count):
         cursor.execute("UPDATE audit_head SET sequence = (SELECT max(sequence) FROM audit_entry)")
     with connection.cursor() as cursor:
         cursor.execute("VACUUM ANALYZE")
+        cursor.execute("CHECKPOINT")  # Or the pages would be timed while gigabytes are still being written.
 
 
 def make_originals():

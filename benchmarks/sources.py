@@ -62,6 +62,7 @@ def sync(api, source, secret, rows):
             in_a_row = in_a_row + 1 if verify(api, subject, value)[0]["verdict"] == "supported" else 0
             changed = time.perf_counter() if in_a_row == 1 else changed
             assert time.perf_counter() - start < 90, "The change never showed"
+            time.sleep(0 if in_a_row else 0.05)  # Asking flat out would take a core from the work that is timed.
         return changed - start
 
     def as_file(value):

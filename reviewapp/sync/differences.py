@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db.models import Sum
 from django.utils import timezone
@@ -58,8 +59,8 @@ def difference_of(arrival: Arrival, saved: Sequence[Entry], deleted: Sequence[En
     return Difference(changes, stamps, whole, len(late))
 
 
-def _owned(feed: Feed, only: Sequence[Identity] | None) -> dict[Identity, Owned]:
-    mine = feed.owned.filter(noun__in=_MODELS)
+def _owned(feed: Feed, only: Sequence[Identity] | None) -> dict[Identity, Any]:
+    mine = feed.owned.filter(noun__in=_MODELS).values_list("noun", "key", "at", "deleted", named=True)
     found = [mine] if only is None else [mine.filter(key__in=[key for _, key in batch]) for batch in batches(only)]
     return {(row.noun, row.key): row for rows in found for row in rows}
 
