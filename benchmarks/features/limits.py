@@ -18,6 +18,7 @@ from reviewapp.intake import limits
 
 _HELLO = {"response": "Hello."}
 _PDFS = 16
+_SPARE = 200  # Bytes, for a stream's own header.
 
 
 def _padded(key, size, write):
@@ -71,6 +72,9 @@ def _pdf(pages, size=0):
     document = pymupdf.open()
     for number in range(pages):
         document.new_page().insert_text((72, 200), f"Article {number + 1}. The {_letters(number)} harbour is open.")
+    if size:
+        document.update_object(padding := document.get_new_xref(), "<<>>")
+        document.update_stream(padding, bytes(size - len(document.tobytes()) - _SPARE), compress=False)
     return document.tobytes().ljust(size, b"\n")
 
 
@@ -96,6 +100,7 @@ def _zip_of_pdfs(size):
 def _file_rows(product, large_files):
     def load(path):
         product.command("import", path, "--domain", DOMAIN)
+        product.finish_jobs()
 
     def refusal(path):
         try:
