@@ -1,6 +1,7 @@
 """gunicorn, with few processes and several threads in each: the models are large, and release the GIL."""
 
 import gc
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -16,6 +17,8 @@ from reviewapp.serving.supervisor import GRACE_SECONDS
 from reviewapp.turns import MOST_IN_HAND, Line
 
 _SPARE_THREADS = 16  # For probes and refusals. Threads are made only as they are needed.
+# A thread waits this long for the GIL after each statement. Python's own 5 ms would keep SQLite's one lock held.
+_SWITCH_SECONDS = 0.0005
 
 
 class Worker(ThreadWorker):  # type: ignore[misc]
@@ -60,4 +63,5 @@ class WebServer(BaseApplication):  # type: ignore[misc]
     def load(self) -> Application:
         warm_up()
         gc.freeze()  # What is loaded by now stays, so no collection need walk it in the middle of a request.
+        sys.setswitchinterval(_SWITCH_SECONDS)
         return admitting(self.application, Line(self.turns))
