@@ -14,7 +14,13 @@ app = Celery("anchorwatch", broker=settings.REDIS_URL)
 app.conf.update(
     broker_connection_max_retries=None,
     broker_connection_retry_on_startup=True,
-    broker_transport_options={"global_keyprefix": "anchorwatch:", "socket_connect_timeout": 5, "socket_timeout": 10},
+    broker_transport_options={
+        "global_keyprefix": "anchorwatch:",
+        "socket_connect_timeout": 5,
+        "socket_timeout": 10,
+        # An acknowledgement that Redis misses keeps its place in the prefetch for good, and the worker takes no more.
+        "ack_emulation": False,
+    },
     task_ignore_result=True,
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,

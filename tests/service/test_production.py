@@ -1,13 +1,17 @@
 """PostgreSQL, Redis, a Celery worker and beat, as separate processes."""
 
+import logging
 import os
 import socket
 from urllib.parse import urlsplit
 
+import kombu
 import psycopg
 import pytest
 
+from reviewapp.celery import app
 from tests.installs import Install, api_client, eventually, once_checked, scratch_database
+from tests.servers import Redis
 
 pytestmark = pytest.mark.skipif(
     not (os.environ.get("DATABASE_URL") and os.environ.get("REDIS_URL")), reason="needs DATABASE_URL and REDIS_URL"
@@ -50,6 +54,18 @@ def test_with_redis_frozen_the_api_answers_and_beat_recovers_the_jobs(production
             once_checked(api, items)
     eventually(lambda: count(production, "audit_entry WHERE sequence IS NULL") == 0)
     assert count(production, "submissions_run") == count(production, "submissions_submission")
+
+
+def test_a_message_that_is_in_hand_when_redis_dies_leaves_room_for_the_next():
+    with Redis() as redis, kombu.Connection(redis.url, transport_options=app.conf.broker_transport_options) as broker:
+        queue = broker.SimpleQueue("live")
+        queue.consumer.qos(prefetch_count=1)
+        queue.put("job")
+        message = queue.get(timeout=60)
+        redis.kill()
+        message.ack_log_error(logging.getLogger(), broker.connection_errors)  # As Celery does.
+        redis.start()
+        assert queue.channel.qos.can_consume()
 
 
 def test_while_the_database_is_down_callers_get_a_503_and_then_everything_resumes(production):
