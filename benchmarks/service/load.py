@@ -22,6 +22,7 @@ class Measured:
     cpu_ms: float
     megabytes: float
     largest: float  # Megabytes, of one process.
+    disturbance: float  # Cores that neither the service nor its callers had.
 
     @property
     def verdicts(self):
@@ -34,7 +35,8 @@ class Measured:
             f"{self.rate:.1f} a second, P50 {times[9]:.0f} ms, P95 {times[18]:.0f} ms, {engine:.1f} ms in the engine, "
             f"{self.cpu_ms:.1f} ms of CPU each, {self.verdicts.count(None)} refused, "
             f"{sum(bool(result.get('incomplete')) for result in self.results)} incomplete, "
-            f"{self.megabytes:.0f} MB, {self.largest:.0f} MB in the largest process"
+            f"{self.megabytes:.0f} MB, {self.largest:.0f} MB in the largest process, "
+            f"{self.disturbance:.2f} cores busy with other work"
         )
 
 
@@ -54,17 +56,23 @@ class Load:
             own.connection.request("POST", "/api/v1/verify", body, {"Authorization": f"Bearer {self.key}"})
             return json.load(own.connection.getresponse()), 1000 * (time.perf_counter() - start)
 
-        cpu, start = sum(self._each(_cpu_seconds)), time.perf_counter()
+        cpu, others, start = sum(self._each(_cpu_seconds)), _busy_but_for_callers(), time.perf_counter()
         with ThreadPoolExecutor(clients) as pool:
             results, milliseconds = zip(*pool.map(post, bodies), strict=True)
-        rate, cpu = len(bodies) / (time.perf_counter() - start), sum(self._each(_cpu_seconds)) - cpu
+        took, cpu = time.perf_counter() - start, sum(self._each(_cpu_seconds)) - cpu
+        disturbance = max(0, _busy_but_for_callers() - others - cpu) / took
         memory = sum(self._each(_megabytes)), max(self._each(lambda process: process.memory_info().rss / 2**20))
-        return Measured(results, milliseconds, rate, 1000 * cpu / len(bodies), *memory)
+        return Measured(results, milliseconds, len(bodies) / took, 1000 * cpu / len(bodies), *memory, disturbance)
 
     def _each(self, measure):
         for process in (member for parent in self.processes for member in family_of(parent)):
             with suppress(psutil.NoSuchProcess):
                 yield measure(process)
+
+
+def _busy_but_for_callers():
+    machine = psutil.cpu_times()
+    return machine.user + machine.nice + machine.system - time.process_time()
 
 
 def _cpu_seconds(process):
