@@ -10,9 +10,9 @@ from verification.text.languages.pack import LETTER
 from verification.values.numerals import DIGITS, HAN_NUMERAL, decimal_mark_of, parse_number
 from verification.values.vocabulary import Vocabulary
 
-_POINT = r"[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])(?:\.[0-9]+)?|[0-9]+(?:\.[0-9]+)?"
-_COMMA = r"[0-9]{1,3}(?:[. ][0-9]{3})+(?![0-9])(?:,[0-9]+)?|[0-9]+,[0-9]+"
-_PLAINLY_COMMA = r"[0-9]{1,3}(?:\.[0-9]{3})+,[0-9]{1,2}(?![0-9])|[0-9]+,[0-9]{1,2}(?= ?(?:€|EUR))"
+_POINT = r"[0-9]{1,3}(?:,[0-9]{3}){1,14}(?![0-9])(?:\.[0-9]+)?|[0-9]+(?:\.[0-9]+)?"
+_COMMA = r"[0-9]{1,3}(?:[. ][0-9]{3}){1,14}(?![0-9])(?:,[0-9]+)?|[0-9]+,[0-9]+"
+_PLAINLY_COMMA = r"[0-9]{1,3}(?:\.[0-9]{3}){1,14},[0-9]{1,2}(?![0-9])|[0-9]+,[0-9]{1,2}(?= ?(?:€|EUR))"
 _DIGITS = {".": re.compile(f"{_PLAINLY_COMMA}|{_POINT}"), ",": re.compile(f"{_COMMA}|{_POINT}")}
 _HAN_SCALE = re.compile(
     r" ?(多|余)?(万亿|千万|百万|千亿|百亿|亿|万|千(?![克米瓦卡焦])|百(?!分))([0-9]{1,4}千?(?![0-9.年月个天期]))?"

@@ -12,7 +12,7 @@ _HAN_LOCATOR = re.compile(f"第 ?\\(?({_NUMBER})\\)? ?([条章节编款项])(?![
 _LOCATOR = re.compile(
     r"[0-9]{1,4}[A-Za-z]?(?:\.[0-9]{1,4})*(?:\([0-9a-z]{1,4}\))*(?![0-9A-Za-z%]|,[0-9])|[一二三四五六七八九十]+"
 )
-_DOTTED_LOCATOR = re.compile(r"([0-9]{1,2}(?:\.[0-9]{1,2})+) ?([条节款])(?![/每])")
+_DOTTED_LOCATOR = re.compile(r"([0-9]{1,2}(?:\.[0-9]{1,2}){1,8}) ?([条节款])(?![/每])")
 _DOTTED = re.compile(r"[0-9]+(?:\.[0-9]+)*(?:\.x)?(?![0-9]| ?%)")
 _TOKEN = re.compile(r"[A-Za-z0-9]+(?:(?:[-_@+]|\.(?=[a-z0-9]))[A-Za-z0-9]+)*")
 _SHAPES = re.compile(
