@@ -48,7 +48,8 @@ class History:
                 self.decide(answer, decision)
 
     def queue(self, answer, state="open", **fields):
-        fields = {"opened_at": answer.created_at, "due_at": answer.created_at + timedelta(days=1), "urgency": 1} | fields
+        times = {"opened_at": answer.created_at, "due_at": answer.created_at + timedelta(days=1)}
+        fields = {**times, "urgency": 1, **fields}
         return Review.objects.create(submission=answer, domain=answer.domain, state=state, **fields)
 
     def decide(self, answer, kind, *, by=None, stances=(), final=True, **fields):
