@@ -24,6 +24,7 @@ _MOST_NEARBY = 16
 _MOST_WANTED = 4
 _MOST_SEARCHES = 40  # An answer's figures past this many are checked only where the sum is written out.
 _SIGN_REACH = 28
+_VALUE_REACH = 120  # A value that starts further back ends before a sign's reach.
 _SURE = 0.9
 _PLAIN, _DEAREST = 0.45, 1.0  # What a reading may cost if some calculation does give the figure, and if none does.
 _Key = tuple[Fraction, str]
@@ -53,11 +54,8 @@ class CalculationReader:
                     yield found
 
     def _read(self, value: Value, clause: LinkedClause) -> Calculation | None:
-        earlier = [v for v in reversed(clause.values) if v.span < value.span]
-        earlier += [
-            v for c in self._answer.earlier(clause, _CLAUSES_BACK) if not c.disowned for v in reversed(c.values)
-        ]
-        earlier = earlier[:_MOST_NEARBY]
+        clauses = (clause, *(c for c in self._answer.earlier(clause, _CLAUSES_BACK) if not c.disowned))
+        earlier = list(islice((v for c in clauses for v in reversed(c.values) if v.span < value.span), _MOST_NEARBY))
         if vocabulary(self._language).before("grammar", "denial")(self._answer.text, value.span.start):
             return None
         if by_calendar := read_period(value, clause, earlier, self._at_hand):
@@ -131,7 +129,8 @@ class CalculationReader:
         for figure in own:
             if _key(figure) in self._worked_out:
                 break
-            before = self._answer.values_in(Span(start, figure.span.start))[-1:]
+            near = Span(max(start, figure.span.start - _VALUE_REACH), figure.span.start)
+            before = self._answer.values_in(near)[-1:]
             floor = max(start, figure.span.start - _SIGN_REACH, *(value.span.end for value in before))
             words = self._answer.text[floor : figure.span.start].replace("，", ",").rpartition(",")[2]
             for key, sign in (("adding", 1), ("subtracting", -1)):
