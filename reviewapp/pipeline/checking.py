@@ -27,8 +27,9 @@ from verification.models.store import default_folder
 from verification.policy import Policy, Result, decide
 from verification.quality.local import local_scores
 from verification.quality.scores import Quality, Score, quality_to_json
-from verification.text.languages import detect
+from verification.text.languages import LANGUAGES, detect
 from verification.tools import Tools
+from verification.values import read_values
 
 logger = logging.getLogger(__name__)
 
@@ -87,6 +88,8 @@ def check(order: Order, reference: str) -> Checked:
 def warm_up() -> None:
     """Load the models, and build each domain's indexes and patterns, so that no caller's deadline pays for them."""
     loaded_models()
+    for pack in LANGUAGES:  # The first use of a fact tries them all, to find its language.
+        read_values(_WARM_UP[0], pack)
     with suppress(OperationalError):  # The first request will find out, and say so.
         for domain in Domain.objects.values_list("name", flat=True):
             snapshot(domain)
