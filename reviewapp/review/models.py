@@ -132,7 +132,7 @@ class Decision(AppendOnly):
 
     review = models.ForeignKey(Review, models.CASCADE, related_name="decisions")
     round = models.PositiveIntegerField()
-    run = models.ForeignKey(Run, models.PROTECT, related_name="+", db_index=False)  # What the reviewer had to go on.
+    run = models.ForeignKey(Run, models.PROTECT, related_name="+")  # What the reviewer had to go on.
     actor = models.ForeignKey(User, models.PROTECT, related_name="decisions")
     kind = models.CharField(max_length=8, choices=Kind)
     final = models.BooleanField()  # It closed its round, and set what the user sees.

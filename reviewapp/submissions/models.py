@@ -55,7 +55,8 @@ class Submission(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     as_of = models.DateField(default=timezone.localdate)
     state = models.CharField(max_length=16, choices=State, default=State.QUEUED)
-    run = models.ForeignKey("Run", models.PROTECT, null=True, blank=True, related_name="+", db_index=False)
+    # It is set before the run is inserted, so SQLite searches every column that refers to runs: index them all.
+    run = models.ForeignKey("Run", models.PROTECT, null=True, blank=True, related_name="+")
     verdict = models.CharField(max_length=16, blank=True)  # This and the next two are copied from the current run.
     risk = models.CharField(max_length=8, blank=True)
     score = models.FloatField(null=True, blank=True)

@@ -103,3 +103,17 @@ def test_verifying_takes_a_fixed_number_of_queries(verify, port_fact, no_samples
     verify("Hello!", domain="technical")
     with django_assert_max_num_queries(19):
         verify("The default port of Quillbase is 7240. " * 20, domain="technical")
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="counts the steps of SQLite's virtual machine")
+def test_storing_an_answer_takes_no_longer_in_a_large_database(verify, no_samples):
+    def steps():
+        taken = []
+        connection.connection.set_progress_handler(lambda: taken.append(1), 1)
+        verify("Hello!")
+        connection.connection.set_progress_handler(None, 1)
+        return len(taken)
+
+    few = min(steps(), steps())
+    Submission.objects.bulk_create(Submission(domain="general") for _ in range(2000))
+    assert steps() < few + 1000

@@ -30,7 +30,7 @@ class Migration(migrations.Migration):
                 ('arose', models.CharField(blank=True, choices=[('query', 'In the query'), ('answer', 'In the answer'), ('citation', 'In a citation')], max_length=8)),
                 ('impact', models.PositiveSmallIntegerField(blank=True, null=True)),
                 ('actor', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='decisions', to=settings.AUTH_USER_MODEL)),
-                ('run', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='submissions.run')),
+                ('run', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='submissions.run')),
             ],
             options={
                 'abstract': False,

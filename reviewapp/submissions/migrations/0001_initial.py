@@ -53,7 +53,7 @@ class Migration(migrations.Migration):
                 ('action', models.CharField(blank=True, max_length=8)),
                 ('decision', models.CharField(blank=True, max_length=16)),
                 ('key', models.ForeignKey(blank=True, db_index=False, null=True, on_delete=django.db.models.deletion.PROTECT, to='accounts.key')),
-                ('run', models.ForeignKey(blank=True, db_index=False, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='submissions.run')),
+                ('run', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='submissions.run')),
             ],
         ),
         migrations.CreateModel(
