@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 LARGE_TYPE, BOLD_TYPE = 7, 8  # Heading levels guessed from print, below the six that markup can name.
 CLOSED = re.compile(r"[。；：！？.;:!?][”’\"'）)\]]*$")
+RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")  # Or 10⁹ would read as 109.
 _WIDE = re.compile(r"[\u2e80-\u9fff\uff00-\uffef“”]")
 _SPACE = re.compile(r"(?:\x1b\[[\d;]*m|[\s\x00-\x1f\u200b\ufeff])+")
 

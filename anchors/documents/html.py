@@ -3,7 +3,7 @@ from typing import Any
 
 from lxml import html
 
-from anchors.documents.blocks import Block, joined, table_blocks, tidy
+from anchors.documents.blocks import RAISED, Block, joined, table_blocks, tidy
 
 _UNSEEN = ("head", "script", "style", "template", "noscript", "nav", "footer", "button", "select", "svg", "del")
 _INLINE = frozenset(("a", "abbr", "b", "cite", "code", "em", "font", "i", "ins", "kbd", "label", "mark")) | frozenset(
@@ -20,6 +20,8 @@ def read_html(text: str) -> list[Block]:
     root = html.fromstring(f"<html>{text}".encode(), parser=parser)
     for element in list(root.iter(*_UNSEEN)):
         element.drop_tree()
+    for element in root.xpath(".//sup/descendant-or-self::*[text()]"):
+        element.text = element.text and element.text.translate(RAISED)
     return list(_blocks(root))
 
 

@@ -3,13 +3,14 @@ from collections.abc import Iterator
 
 from markdown_it import MarkdownIt
 
-from anchors.documents.blocks import Block, table_blocks, tidy
+from anchors.documents.blocks import RAISED, Block, table_blocks, tidy
 from anchors.documents.html import read_html
 from anchors.documents.plain import unwrapped
 
 _FULL = MarkdownIt("commonmark").enable("table")
 # Most paragraphs have no inline markup, and parsing for it is half the cost. Chinese text is indented, not code.
 _BLOCKS = MarkdownIt("commonmark").enable("table").disable(["inline", "code"])
+_SUPERSCRIPT = re.compile(r"<sup>(\d+)</sup>")
 _INLINE_MARKUP = re.compile(r"[*_`\[<&\\]")
 _FRONT_MATTER = re.compile(r"\A---\r?\n(.{0,4000}?)\r?\n---\r?\n", re.DOTALL)
 
@@ -54,6 +55,7 @@ def _blocks(text: str) -> Iterator[Block]:
 def _plain(content: str) -> str:
     if not _INLINE_MARKUP.search(content):
         return content
+    content = _SUPERSCRIPT.sub(lambda found: found[1].translate(RAISED), content)
     tokens = _FULL.parseInline(content)[0].children or []
     kept = ("\n" if token.type.endswith("break") else token.content for token in tokens if token.type != "html_inline")
     return "".join(kept).replace("**", "")  # CommonMark leaves bold marks that touch Chinese punctuation.

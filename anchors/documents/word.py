@@ -14,7 +14,7 @@ from docx.oxml.ns import qn
 from docx.table import Table
 
 from anchors.archives import refuse_past_limits
-from anchors.documents.blocks import Block, joined, table_blocks, tidy
+from anchors.documents.blocks import RAISED, Block, joined, table_blocks, tidy
 from anchors.problems import Unreadable
 from verification.values.numerals import chinese_numeral
 
@@ -53,7 +53,12 @@ def _blocks(document: Any) -> Iterator[Block]:
 def _text(paragraph: Any) -> str:
     """Tracked insertions count, and tracked deletions do not."""
     pieces = paragraph.xpath(".//w:r[not(ancestor::w:moveFrom or ancestor::w:txbxContent)]/*")
-    return "".join((piece.text or "") if piece.tag == qn("w:t") else _PIECES.get(piece.tag, "") for piece in pieces)
+    return "".join(_as_shown(piece) if piece.tag == qn("w:t") else _PIECES.get(piece.tag, "") for piece in pieces)
+
+
+def _as_shown(piece: Any) -> str:
+    text: str = piece.text or ""
+    return text.translate(RAISED) if _value(piece.getparent(), "w:rPr/w:vertAlign") == "superscript" else text
 
 
 def _table(table: Table) -> Iterator[Block]:

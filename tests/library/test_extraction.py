@@ -122,3 +122,14 @@ def test_a_scan_is_read_once_and_its_values_flag_but_never_rewrite(shelve, cite,
     (kept,) = (tmp_path / "cache" / "ocr").iterdir()
     kept.write_text(kept.read_text().replace("36", "77"))
     assert "77" in extract("again.pdf", scan, kept.parent, lambda _: None).sections[-1].text
+
+
+def test_a_raised_digit_does_not_join_the_number_before_it(read):
+    document = docx.Document()
+    paragraph = document.add_paragraph("Stop below 50×10")
+    paragraph.add_run("9").font.superscript = True
+    paragraph.add_run("/L.")
+    document.save(word := BytesIO())
+    marked = "Stop below 50×10<sup>9</sup>/L."
+    for name, content in (("a.docx", word.getvalue()), ("a.md", marked), ("a.html", f"<p>{marked}</p>")):
+        assert [section.text for section in read(name, content).sections] == ["Stop below 50×10⁹/L."]

@@ -14,6 +14,7 @@ from typing import Any
 
 import pymupdf
 
+from anchors.documents.blocks import RAISED
 from anchors.documents.pdf.ocr import recognise
 
 MOST_PAGES = 5_000
@@ -21,7 +22,6 @@ _SECONDS_A_PAGE = 180
 _OCR_PIXELS, _PICTURE_PIXELS = 2_600, 1_400  # Along the page's longer side.
 _SMALLEST_PICTURE = 0.06  # Of the page. Smaller ones are logos and seals.
 _FEWEST_CHARACTERS = 30
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SUPERSCRIPT, _BOLD = 1, 16
 
 
@@ -102,7 +102,7 @@ def _unbroken(pieces: Iterator[dict[str, Any]]) -> list[dict[str, Any]]:
 
 def _span_text(span: dict[str, Any], size: float) -> str:
     raised = span["flags"] & _SUPERSCRIPT and span["size"] < 0.8 * size
-    return str(span["text"].translate(_RAISED) if raised else span["text"])
+    return str(span["text"].translate(RAISED) if raised else span["text"])
 
 
 def _length(lines: list[dict[str, Any]]) -> int:
