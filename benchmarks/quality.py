@@ -11,12 +11,12 @@ from datetime import date
 from functools import partial
 from pathlib import Path
 
-from verification.grounding.keys import is_chinese
 from verification.models.bundle import Models
 from verification.models.store import default_folder
 from verification.quality.relevance import relevance
 from verification.quality.scores import ACCEPTABLE
 from verification.quality.similarity import similarity
+from verification.text.keys import is_chinese
 from verification.tools import Tools
 from verification.training.pairs import read_pairs
 

@@ -73,6 +73,32 @@ def test_the_bots_earlier_turns_prove_nothing(check):
 
 
 @pytest.mark.parametrize(
+    ("promise", "context"),
+    [("You will get a free gift and a full refund.", GYM), ("会员可以免费停车三小时。", POOL)],
+)
+def test_a_promise_is_not_borne_out_by_the_user_saying_it_first(check, promise, context):
+    assert check(promise, context, query=promise).verdict.is_error
+    assert check(promise, context, history=[Turn("user", promise)]).verdict.is_error
+
+
+@pytest.mark.parametrize("response", ["The battery weighs 12 kg.", "Members also get free parking."])
+def test_a_short_claim_is_not_borne_out_by_a_short_passage_on_something_else(check, response):
+    assert check(response, "Members can use the pool.").verdict.is_error
+
+
+@pytest.mark.parametrize(
+    ("query", "response", "context"),
+    [
+        ("When are you open?", "We're open on weekdays from 9 am to 5 pm.", "Hours: Mon-Fri 9:00-17:00."),
+        ("What's the rate?", "The loan carries a 6.9% APR over three years.", "APR 6.9%. Term: 36 months."),
+        ("这款多重？", "这款产品重2.5公斤。", "型号A3，净重2.5千克。"),
+    ],
+)
+def test_a_terse_passage_bears_out_a_whole_sentence(check, query, response, context):
+    assert check(response, context, query=query).verdict == "supported"
+
+
+@pytest.mark.parametrize(
     "response",
     [
         "Sorry, I couldn't find anything about birthday parties.",

@@ -2,10 +2,10 @@ from collections.abc import Iterator
 
 from verification.checks.base import Check
 from verification.findings import Chatter, Outcome
-from verification.grounding.keys import length_in_tokens
 from verification.inquiry import Inquiry
 from verification.models.chatter import SURE
 from verification.parsing.claims import Claim
+from verification.text.keys import length_in_tokens
 from verification.text.segments import Form
 from verification.text.spans import touching
 

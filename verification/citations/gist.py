@@ -13,11 +13,11 @@ from verification.citations.meaning import denies
 from verification.citations.phrases import WORDED, Phrase, Stance, phrases_of, stance_of
 from verification.citations.reports import Reporter, evidence
 from verification.findings import Finding, Kind, Support, Verdict
-from verification.grounding.keys import is_chinese
 from verification.knowledge.library import Work
 from verification.parsing.cues import Bag, Cue, read_cues, share_held
 from verification.references.vocabulary import words
 from verification.safety import as_written
+from verification.text.keys import is_chinese
 from verification.text.sentences import clauses
 from verification.text.spans import Span
 from verification.values import Edit, Quantity, Relation

@@ -14,10 +14,10 @@ from verification.citations.reports import Reporter, evidence
 from verification.citations.retrieval import in_library, in_work
 from verification.citations.wording import NEARLY, Wording, lay_against
 from verification.findings import Finding, Kind, Outcome, Support, Verdict
-from verification.grounding.keys import is_chinese
 from verification.references.quotations import Attribution, Manner
 from verification.references.skeleton import grams_of, symbols_of
 from verification.references.vocabulary import words
+from verification.text.keys import is_chinese
 from verification.text.spans import Span
 
 _MOSTLY_HELD, _PARAPHRASED, _UNRELATED = 0.6, 0.55, 0.25

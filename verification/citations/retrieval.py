@@ -7,12 +7,12 @@ import numpy as np
 
 from verification.citations.books import Article, Book, open_book
 from verification.citations.provisos import share_in
-from verification.grounding.keys import is_chinese, length_in_tokens
 from verification.inquiry import Inquiry
 from verification.knowledge.catalogue import version_at
 from verification.knowledge.library import Section, Work
 from verification.models.bundle import Models
 from verification.references.skeleton import grams_of, symbols_of
+from verification.text.keys import is_chinese, length_in_tokens
 
 _SECTIONS, _WIDER = 3, 8
 _HITS = 5

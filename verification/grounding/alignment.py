@@ -9,8 +9,8 @@ from functools import cached_property
 import numpy as np
 
 from verification.evidence.passages import Line, Passage
-from verification.grounding.keys import is_chinese, keys, length_in_tokens, weight
 from verification.models.embedder import Embedder
+from verification.text.keys import is_chinese, keys, length_in_tokens, weight
 
 _INHERITED = 0.4  # What a key counts for when only the line's heading or its passage's title holds it.
 _FOREIGN = 0.7
@@ -55,6 +55,10 @@ class Alignment:
                 self._own[key].append(index)
             for key in above[f"{placed.passage.title} {placed.line.lead}"]:
                 self._inherited[key].append(index)
+
+    @cached_property
+    def keys(self) -> set[str]:
+        return {*self._own, *self._inherited}
 
     @cached_property
     def tokens(self) -> np.ndarray:

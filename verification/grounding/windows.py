@@ -1,13 +1,13 @@
 """One pass of the reader: a few claims, after the user's words and the lines that bear on them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 
 from verification.answer import Answer
 from verification.grounding.alignment import Alignment
-from verification.grounding.keys import length_in_tokens
 from verification.grounding.selection import render_lines, select_lines
 from verification.parsing.claims import Claim
+from verification.text.keys import length_in_tokens
 from verification.text.normalise import fold
 from verification.text.spans import Span
 
@@ -20,6 +20,8 @@ _USER_TOKENS = 70
 class Window:
     evidence: str
     text: str
+    question: str
+    context: Set[str]  # The keys of every line, shown or not.
     claims: tuple[Claim, ...]
     places: tuple[Span, ...]  # Of each claim in `text`.
 
@@ -55,4 +57,4 @@ def open_window(alignment: Alignment, claims: Sequence[Claim], user: str, budget
         text += f"{claim.text} "
     latest = user[-(len(user) * _USER_TOKENS // length_in_tokens(user)) :]
     lines = render_lines(alignment, select_lines(alignment, [claim.text for claim in claims], latest, budget))
-    return Window(f"Q: {latest} || {lines}" if latest else lines, text.rstrip(), tuple(claims), tuple(places))
+    return Window(lines, text.rstrip(), latest, alignment.keys, tuple(claims), tuple(places))

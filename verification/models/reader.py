@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections.abc import Set
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,6 +21,7 @@ class Reading:
     """Log odds, so that they stay apart where a chance would round to one."""
 
     spans: list[Span]
+    hints: np.ndarray
     wrongness: np.ndarray  # For each token: that it is wrong.
     conflict: np.ndarray  # For each token: that, if wrong, the evidence says otherwise rather than nothing.
     overall: float  # That any of the claims is wrong.
@@ -28,7 +30,7 @@ class Reading:
         """The tokens of one claim, with offsets from its start."""
         own = [index for index, span in enumerate(self.spans) if span.overlaps(place)]
         spans = [Span(max(0, self.spans[i].start - place.start), self.spans[i].end - place.start) for i in own]
-        return Reading(spans, self.wrongness[own], self.conflict[own], self.overall)
+        return Reading(spans, self.hints[own], self.wrongness[own], self.conflict[own], self.overall)
 
 
 class Reader:
@@ -41,8 +43,10 @@ class Reader:
         version = hashlib.sha256(adapters.read_bytes()).hexdigest()[:12]
         self._model = StoredModel(models / f"reader-{version}", convert, min(os.cpu_count() or 1, _MOST_THREADS))
 
-    def read(self, evidence: str, claims: str) -> Reading:
-        tokens = encode(self._model.tokenizer, evidence, claims)
-        right, unsupported, contradicted = self._model.run(tokens.ids, judged=np.array(tokens.judged)).T
+    def read(self, evidence: str, claims: str, question: str = "", context: Set[str] | None = None) -> Reading:
+        tokens = encode(self._model.tokenizer, evidence, claims, question, context)
+        hints, judged = np.array(tokens.hints), np.array(tokens.judged)
+        right, unsupported, contradicted = self._model.run(tokens.ids, hints=hints, judged=judged).T
         wrongness = np.logaddexp(unsupported, contradicted) - right
-        return Reading(tokens.spans, wrongness[1:-1], (contradicted - unsupported)[1:-1], float(wrongness[0]))
+        conflict = contradicted - unsupported
+        return Reading(tokens.spans, hints[judged[1:-1]], wrongness[1:-1], conflict[1:-1], float(wrongness[0]))

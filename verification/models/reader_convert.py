@@ -12,7 +12,7 @@ from torch import Tensor, nn
 
 from verification.models.convert import export
 from verification.models.reader_input import encode
-from verification.models.reader_network import BASE, ReaderNetwork, base_weights
+from verification.models.reader_network import BASE, Layer, ReaderNetwork, base_weights
 from verification.models.store import TOKENIZER
 
 _SAMPLES = Path(__file__).with_name("weights") / "reader_samples.json"
@@ -43,12 +43,16 @@ class Levelled(nn.Module):
         return (even / size) @ self.weight * size + self.bias
 
 
-def _merge(network: ReaderNetwork, adapters: dict[str, Tensor]) -> None:
+@torch.no_grad()
+def merge(network: ReaderNetwork, adapters: dict[str, Tensor]) -> None:
+    for number, layer in enumerate(network.layers):
+        assert isinstance(layer, Layer)
+        layer.keep(*(adapters[f"layers.{number}.{parts}"].long() for parts in ("heads", "neurons")))
     for name, tuned in adapters.items():
-        owner, part = name.rsplit(".", 1)
+        owner, part = name.rpartition(".")[::2]
         if part == "up":
             network.get_parameter(f"{owner}.weight").addmm_(tuned.float(), adapters[f"{owner}.down"].float())
-        elif part != "down":
+        elif part not in ("down", "heads", "neurons"):
             network.get_parameter(name).copy_(tuned)
 
 
@@ -56,9 +60,9 @@ def _level(network: ReaderNetwork, vocabulary: Tensor, tokenizer: Tokenizer) -> 
     linears = {name: part for name, part in network.named_modules() if isinstance(part, nn.Linear)}
     seen: dict[nn.Module, list[Tensor]] = {linear: [] for linear in linears.values()}
     hooks = [linear.register_forward_pre_hook(lambda part, inputs: seen[part].append(inputs[0])) for linear in seen]
-    for evidence, claims in json.loads(_SAMPLES.read_text(encoding="utf-8")):
-        tokens = encode(tokenizer, evidence, claims)
-        network(vocabulary[tokens.ids].float()[None], torch.tensor(tokens.judged))
+    for evidence, claims, question in json.loads(_SAMPLES.read_text(encoding="utf-8")):
+        tokens = encode(tokenizer, evidence, claims, question)
+        network(vocabulary[tokens.ids].float()[None], torch.tensor(tokens.hints), torch.tensor(tokens.judged))
     for hook in hooks:
         hook.remove()
     for name, linear in linears.items():
@@ -70,6 +74,6 @@ def convert_reader(adapters: Path, folder: Path) -> None:
     shutil.copyfile(hf_hub_download(BASE, TOKENIZER), folder / TOKENIZER)
     weights = base_weights()
     network, vocabulary = ReaderNetwork(weights), weights["deberta.embeddings.word_embeddings.weight"]
-    _merge(network, load_file(adapters))
+    merge(network, load_file(adapters))
     _level(network, vocabulary, Tokenizer.from_file(str(folder / TOKENIZER)))
-    export(network, vocabulary, folder, judged=torch.tensor([0, 20, 21, 22, 23]))
+    export(network, vocabulary, folder, hints=torch.zeros(24).long(), judged=torch.tensor([0, 20, 21, 22, 23]))

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from verification.answer import Answer
-from verification.grounding.keys import keys, weight
 from verification.quality.scores import ACCEPTABLE, BEST, LEAST
+from verification.text.keys import keys, weight
 from verification.text.languages import every_pattern
 from verification.text.normalise import fold
 from verification.tools import Tools

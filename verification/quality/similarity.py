@@ -3,11 +3,11 @@
 import numpy as np
 
 from verification.answer import Answer
-from verification.grounding.keys import keys, weight
 from verification.inquiry import Inquiry
 from verification.knowledge.base import Knowledge
 from verification.parsing.comparing import Aspect
 from verification.quality.scores import ACCEPTABLE, BEST, LEAST
+from verification.text.keys import keys, weight
 from verification.text.normalise import fold
 from verification.tools import Tools
 from verification.values import Relation

@@ -42,16 +42,15 @@ def measure(inquiry: Inquiry, claims: Sequence[Claim]) -> list[Estimate]:
 
 def read_doubtful(inquiry: Inquiry, estimates: Sequence[Estimate], triage: Trees) -> None:
     """A short answer is read whole; of a long one, the most doubtful third."""
-    for estimate, odds in zip(estimates, triage.odds([e.features for e in estimates]), strict=True):
-        estimate.features["triage"] = float(odds)
+    odds = triage.odds([estimate.features for estimate in estimates])
     by_span = {estimate.claim.span: estimate for estimate in estimates}
-    ranked = [estimate.claim for estimate in sorted(estimates, key=lambda e: -e.features["triage"])]
+    ranked = [estimates[index].claim for index in np.argsort(-odds, kind="stable")]
     passes = 1 + int(estimates[0].features["answer_tokens"]) // _TOKENS_FOR_EACH_PASS
     user = user_words(inquiry.answer)
     for batch in islice(batches(ranked), passes):
         inquiry.tools.check_deadline()
         window = open_window(inquiry.alignment, batch, user)
-        reading = inquiry.tools.models.reader.read(window.evidence, window.text)
+        reading = inquiry.tools.models.reader.read(window.evidence, window.text, window.question, window.context)
         for claim, place in zip(window.claims, window.places, strict=True):
             if (own := reading.within(place)).spans:
                 by_span[claim.span].reading = own

@@ -7,8 +7,8 @@ from itertools import groupby
 import numpy as np
 
 from verification.grounding.alignment import Alignment, Match
-from verification.grounding.keys import keys, length_in_tokens, units, weight
 from verification.parsing.claims import Claim
+from verification.text.keys import keys, length_in_tokens, units, weight
 from verification.text.languages import every_pattern
 from verification.text.words import stem
 

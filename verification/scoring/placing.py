@@ -17,7 +17,8 @@ from verification.text.languages import every_pattern
 from verification.text.spans import Span
 from verification.text.words import words
 
-_MARKED = 0.2  # A token is marked when its chance is at least this share of the worst token's.
+# A token is marked when its chance is at least this share of the worst token's. Inventions run longer than slips.
+_MARKED_IN_A_SLIP, _MARKED_IN_AN_INVENTION = 0.3, 0.1
 _QUOTED_TOKENS, _MOST_QUOTES = 130, 3
 
 
@@ -26,7 +27,8 @@ def wrong_words(claim: Claim, reading: Reading | None) -> Span:
     if reading is None:
         return claim.span
     chances = chance(reading.wrongness)
-    marked = np.flatnonzero(chances >= _MARKED * chances.max())
+    share = _MARKED_IN_A_SLIP if reading.conflict[chances.argmax()] > 0 else _MARKED_IN_AN_INVENTION
+    marked = np.flatnonzero(chances >= share * chances.max())
     span = Span(reading.spans[marked[0]].start, reading.spans[marked[-1]].end)
     whole = [word.span for word in words(claim.text) if word.span.overlaps(span)]
     return Span(whole[0].start, whole[-1].end).shifted(claim.span.start) if whole else claim.span

@@ -7,6 +7,7 @@ import numpy as np
 
 from verification.binding.records import ClaimRecord, Standing
 from verification.models.reader import Reading
+from verification.models.reader_input import Hint
 from verification.models.scorer import chance
 
 _NONE = -10.0
@@ -33,6 +34,7 @@ def reading_features(own: Reading, whole: Reading, record: ClaimRecord) -> dict[
     by_place = {name: doubt[places == name].max(initial=_NONE) for name in ("wording", *set(_PLACES.values()))}
     features = {
         **by_place,
+        **{hint.name.lower(): doubt[own.hints == hint].max(initial=_NONE) for hint in Hint},
         "worst": doubt.max(),
         "open": max(by_place["wording"], by_place["unexplained"]),
         "denied": (doubt - np.logaddexp(0, -own.conflict))[wording].max(initial=_NONE),
@@ -43,4 +45,5 @@ def reading_features(own: Reading, whole: Reading, record: ClaimRecord) -> dict[
         "window": whole.overall,
         "lead": doubt.max() - whole.wrongness.max(),
     }
-    return {f"read_{name}": float(number) for name, number in features.items()}
+    unshown = float(np.mean(own.hints == Hint.IN_OTHER_LINES))
+    return {"unshown": unshown} | {f"read_{name}": float(number) for name, number in features.items()}

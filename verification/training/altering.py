@@ -4,12 +4,12 @@ import random
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 from pathlib import Path
 
-from verification.grounding.alignment import Alignment
 from verification.text.normalise import normalise
 from verification.text.spans import Span, edited
 from verification.training.examples import Error, Example
@@ -36,7 +36,6 @@ _SMALLER_UNITS = [  # With how many of the small make one of the large, as peopl
     ("成", "%", 10),
 ]
 _FACTORS = [Fraction(n) for n in ("1/2", "2/3", "3/4", "4/5", "6/5", "4/3", "3/2", "2", "3", "10")]
-_SUPPORT, _NO_SUPPORT = 0.4, 0.15
 
 Opposites = dict[str, list[str]]
 
@@ -49,14 +48,20 @@ def read_opposites(path: Path) -> Opposites:
     return dict(opposites)
 
 
+@lru_cache(maxsize=1)  # A source's sentences come one after another.
+def _read_context(passages: tuple[str, ...]) -> tuple[str, Sequence[Value]]:
+    text = _PASSAGE_BREAK.join(normalise(passage).normal for passage in passages)
+    return text, read_values(text)
+
+
 class Alterations:
     """Each method yields sets of examples that differ in one place."""
 
     def __init__(self, sentence: Example, chance: random.Random) -> None:
         self._sentence, self._chance = sentence, chance
         self._claim = normalise(sentence.answer.response).normal
-        self._context = _PASSAGE_BREAK.join(normalise(passage).normal for passage in sentence.answer.context)
-        self._known, stated = read_values(self._context), read_values(self._claim)
+        self._context, self._known = _read_context(tuple(sentence.answer.context))
+        stated = read_values(self._claim)
         sources = [[known for known in self._known if value.relation(known).agrees] for value in stated]
         self._traced = [
             (value, found[0])
@@ -130,16 +135,6 @@ class Alterations:
     def opposite_words(self, opposites: Opposites, words: re.Pattern[str]) -> Iterator[list[Example]]:
         for found in words.finditer(self._claim):
             yield self._both_ways(Edit(Span(*found.span()), self._chance.choice(opposites[found[0]])))
-
-    def without_support(self, alignment: Alignment) -> Iterator[list[Example]]:
-        """The same words with nothing behind them, so that style alone cannot pass for support."""
-        shares = alignment.match(self._claim).shares
-        kept = tuple(
-            placed.line.quote for placed, share in zip(alignment.lines, shares, strict=True) if share < _NO_SUPPORT
-        )
-        if len(kept) > 1 and shares.max() > _SUPPORT:
-            right = replace(self._sentence, collection="altered")
-            yield [right, replace(right, answer=replace(right.answer, context=(" ".join(kept),)), wrong=True)]
 
 
 def _is_plain(value: Value) -> bool:

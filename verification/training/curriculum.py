@@ -8,18 +8,18 @@ from itertools import batched, groupby
 from pathlib import Path
 
 from verification.models.embedder import Embedder
-from verification.parsing.claims import parse_claims
 from verification.text.languages import alternation
-from verification.text.normalise import normalise
 from verification.training.altering import Alterations, read_opposites
 from verification.training.examples import Example, Part, part_of
 from verification.training.lessons import aligned
 from verification.training.mirrors import composed, read_mirrors
-from verification.training.pairs import MarkedAnswer, joined, read_pairs
+from verification.training.misleading import astray, divided, insisted
+from verification.training.pairs import joined, read_pairs
 from verification.training.public import FILES, read_public
 
 _JOINED, _CROWDED = 0.3, 0.25  # The shares of sources whose turns are joined, and that gain a stranger's passage.
-_ALTERED = {"swapped": 0.4, "amounts": 0.15, "conversions": 1.0, "opposites": 0.3, "support": 0.15}
+_INSISTED = 0.15
+_ALTERED = {"swapped": 0.4, "amounts": 0.15, "conversions": 1.0, "opposites": 0.3, "support": 0.4, "astray": 0.04}
 
 
 class Curriculum:
@@ -44,7 +44,8 @@ class Curriculum:
                 context = (*turns[0].marked.context, stranger)[:: chance.choice((1, -1))]
                 turns = [replace(turn, marked=replace(turn.marked, context=context)) for turn in turns]
             for turn in turns:
-                yield from turn.contrasts(chance)
+                copies = turn.contrasts(chance)
+                yield from insisted(copies, chance) if chance.random() < _INSISTED else copies
 
     def mirrors(self, chance: random.Random) -> Iterator[Example]:
         for _, found in groupby(read_mirrors(self._corpus / "mirrors"), lambda mirror: mirror.file):
@@ -57,24 +58,16 @@ class Curriculum:
                         yield replace(example, collection="mirrors")
 
     def altered(self, chance: random.Random) -> Iterator[Example]:
-        for sentence in (found for source in self._sources for turn in source for found in _grounded_sentences(turn)):
+        for sentence in (found for source in self._sources for turn in source for found in turn.grounded_sentences()):
             changes = Alterations(sentence, chance)
             kinds = {
                 "swapped": changes.swapped_values(),
                 "amounts": changes.other_amounts(),
                 "conversions": changes.conversions(),
                 "opposites": changes.opposite_words(self._opposites, self._opposite_words),
-                "support": changes.without_support(aligned(sentence.answer.context, self._embedder)),
+                "support": divided(sentence, aligned(sentence.answer.context, self._embedder)),
+                "astray": iter([astray(sentence, chance.choice(self._sources)[0].example(), chance)]),
             }
             for kind, sets in kinds.items():
                 if chance.random() < _ALTERED[kind] and (found := list(sets)):
                     yield from (replace(example, kind=kind) for example in chance.choice(found))
-
-
-def _grounded_sentences(turn: MarkedAnswer) -> Iterator[Example]:
-    """The right sentences that hold a mark. The others may be advice, which no change makes wrong."""
-    right = turn.example()
-    spoiled = normalise(turn.example(range(turn.marks)).answer.response).normal
-    for claim in parse_claims(normalise(right.answer.response).normal):
-        if claim.text not in spoiled:
-            yield replace(right, answer=replace(right.answer, response=claim.text))

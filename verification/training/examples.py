@@ -39,6 +39,6 @@ class Example:
 
 
 def part_of(collection: str, group: str) -> Part:
-    reader, scorer = (76, 92) if collection == "pairs" else (52, 76)
+    reader, scorer = (82, 92) if collection == "pairs" else (52, 76)
     place = zlib.crc32(f"{collection}/{group}".encode()) % 100
     return Part.READER if place < reader else Part.SCORER if place < scorer else Part.TEST

@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from verification.answer import Answer, Turn
+from verification.parsing.claims import parse_claims
+from verification.text.normalise import normalise
 from verification.text.spans import Span
 from verification.training.examples import Error, Example
 
@@ -44,6 +46,14 @@ class MarkedAnswer:
         first = [number for number, draw in enumerate(draws) if draw < _WRONG_MARKS]
         second = [number for number, draw in enumerate(draws) if draw > 1 - _WRONG_MARKS]
         return [self.example(first), self.example(second)]
+
+    def grounded_sentences(self) -> Iterator[Example]:
+        """The right sentences that hold a mark. The others may be advice, which no change makes wrong."""
+        right = self.example()
+        spoiled = normalise(self.example(range(self.marks)).answer.response).normal
+        for claim in parse_claims(normalise(right.answer.response).normal):
+            if claim.text not in spoiled:
+                yield replace(right, answer=replace(right.answer, response=claim.text))
 
 
 def mark(right: str, wrong: str, kind: str = "altered") -> str:

@@ -14,10 +14,12 @@ from verification.models.embedder import Embedder
 from verification.models.reader_network import BASE, ReaderNetwork, base_weights
 from verification.training.curriculum import Curriculum
 from verification.training.lessons import lessons
-from verification.training.tuning import Lesson, Recipe, tune
+from verification.training.shrinking import Shrinking, shrink
+from verification.training.tuning import Lesson, Recipe, adapt, tune
 
-USUAL_LESSONS = 7000
-_SHARES = {"public": 0.15, "pairs": 0.35, "mirrors": 0.33, "altered": 0.17}
+USUAL_LESSONS = 100_000
+_SHRINKING_RATE = 7e-4
+_SHARES = {"public": 0.14, "pairs": 0.52, "mirrors": 0.12, "altered": 0.22}
 
 
 def base_tokenizer() -> Tokenizer:
@@ -36,9 +38,15 @@ def _endless(name: str, curriculum: Curriculum, tokenizer: Tokenizer, embedder: 
 
 
 def tune_reader(data: Path, corpus: Path, embedder: Embedder, count: int, out: Path) -> None:
+    """`count` lessons tune the whole reader, and as many new ones teach the smaller one that is kept."""
     curriculum, tokenizer, weights = Curriculum(data, corpus, embedder), base_tokenizer(), base_weights()
-    todo: list[Lesson] = []
-    for name, share in _SHARES.items():
-        todo += islice(_endless(name, curriculum, tokenizer, embedder), round(share * count))
+    streams = {name: _endless(name, curriculum, tokenizer, embedder) for name in _SHARES}
+
+    def drawn() -> list[Lesson]:
+        return [lesson for name, share in _SHARES.items() for lesson in islice(streams[name], round(share * count))]
+
     vocabulary = weights["deberta.embeddings.word_embeddings.weight"].to("cuda" if torch.cuda.is_available() else "cpu")
-    save_file(tune(ReaderNetwork(weights), vocabulary, todo, Recipe()), out)
+    network = ReaderNetwork(weights)
+    adapt(network, Recipe())
+    tune(network.to(vocabulary.device), vocabulary, drawn(), Recipe())
+    save_file(shrink(network, vocabulary, drawn(), Recipe(rate=_SHRINKING_RATE), Shrinking()), out)

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import chain, islice
 from pathlib import Path
 
 import lightgbm
@@ -19,23 +20,27 @@ from verification.checks.grounding import open_claims
 from verification.inquiry import Inquiry
 from verification.knowledge.base import Knowledge
 from verification.models.bundle import Models
+from verification.models.embedder import Embedder
 from verification.models.scorer import WEIGHTS, Scorer, Trees, summarise, table
 from verification.scoring.estimate import Estimate, measure, read_doubtful
 from verification.tools import Tools
 from verification.training.examples import Example, Part, part_of
+from verification.training.lessons import aligned
+from verification.training.misleading import astray, divided, insisted
 from verification.training.pairs import read_pairs
 from verification.training.public import FILES, read_public
 
 # How much each collection counts, and what share of that its wrong answers carry. Most chat answers are right.
 SHARES = {
-    "pairs": (2.0, 0.22),
-    "ragtruth": (1.2, 0.44),
+    "pairs": (2.0, 0.3),
+    "ragtruth": (1.2, 0.5),
     "summedits": (0.6, 0.5),
     "citecheck": (0.5, 0.5),
     "factcg": (0.2, 0.5),
 }
-_WRONG_COPIES = 2
-_RISING = re.compile(r"triage|new_|read_(?!conflict)")  # More of these never makes a claim safer.
+_WRONG_COPIES, _MISLED, _DIVIDED = 2, 0.12, 0.3
+_TRIAGE_STRIDE = 4  # Small trees need only a part of our own answers.
+_RISING = re.compile(r"new_|read_(?!conflict)")  # More of these never makes a claim safer.
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,15 +50,19 @@ class Measured:
     labels: list[bool] | None  # None where a wrong answer has several claims and no spans.
 
 
-def examples_of(part: Part, data: Path, pairs: Path) -> Iterator[Example]:
+def examples_of(part: Part, data: Path, pairs: Path, embedder: Embedder, stride: int = 1) -> Iterator[Example]:
     for name in FILES:
         yield from (example for example in read_public(data, name) if example.part is part)
-    for marked in read_pairs(pairs):
-        if part_of("pairs", marked.group) is part:
-            yield marked.example()
-            chance = random.Random(marked.marked.response)
-            for mark in chance.sample(range(marked.marks), min(marked.marks, _WRONG_COPIES)):
-                yield marked.example([mark])
+    own = [marked for marked in read_pairs(pairs) if part_of("pairs", marked.group) is part][::stride]
+    for number, marked in enumerate(own):
+        chance = random.Random(marked.marked.response)
+        marks = chance.sample(range(marked.marks), min(marked.marks, _WRONG_COPIES))
+        copies = [marked.example(), *(marked.example([mark]) for mark in marks)]
+        yield from insisted(copies, chance) if chance.random() < _MISLED else copies
+        if chance.random() < _MISLED and (sentences := list(marked.grounded_sentences())):
+            yield from astray(chance.choice(sentences), own[number - len(own) // 20].example(), chance)
+        for sentence in islice(marked.grounded_sentences(), int(chance.random() < _DIVIDED)):
+            yield from chain.from_iterable(divided(sentence, aligned(sentence.answer.context, embedder)))
 
 
 def measured(examples: Iterator[Example], models: Models, triage: Trees | None = None) -> Iterator[Measured]:
@@ -137,6 +146,6 @@ def save(scorer: Scorer) -> None:
 
 
 def train_scorer(data: Path, pairs: Path, models: Models) -> None:
-    triage = fit_triage(list(measured(examples_of(Part.READER, data, pairs), models)))
-    answers = list(measured(examples_of(Part.SCORER, data, pairs), models, triage))
+    triage = fit_triage(list(measured(examples_of(Part.READER, data, pairs, models.embedder, _TRIAGE_STRIDE), models)))
+    answers = list(measured(examples_of(Part.SCORER, data, pairs, models.embedder), models, triage))
     save(Scorer(triage, fit_claims(answers), calibrate(answers, held_out_odds(answers))))

@@ -1,14 +1,14 @@
-"""Tunes the reader with low-rank adapters, which are all that the repository has to hold. It needs only PyTorch."""
+"""Tunes the reader with low-rank adapters, which are all that the repository has to hold."""
 
 import logging
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from torch.nn.utils.rnn import pad_sequence
 
 from verification.models.reader_network import ReaderNetwork, Weights
 
@@ -22,6 +22,7 @@ _BATCHES_SORTED_TOGETHER = 8
 @dataclass(frozen=True, slots=True)
 class Lesson:
     ids: list[int]
+    hints: list[int]
     labels: list[int]  # One for each token.
     owners: list[int]  # The number of each token's claim.
     wrong: list[bool]  # One for each claim.
@@ -29,47 +30,50 @@ class Lesson:
 
 @dataclass(frozen=True, slots=True)
 class Recipe:
-    rank: int = 24
-    frozen_layers: int = 3
-    rate: float = 6e-4
-    batch: int = 9
+    rank: int = 64
+    rate: float = 4e-4
+    batch: int = 72
+    dropout: float = 0.1
     warm_up: float = 0.03
 
 
 class Adapted(nn.Module):
-    def __init__(self, base: nn.Linear, recipe: Recipe) -> None:
+    def __init__(self, base: nn.Linear, rank: int, dropout: float) -> None:
         super().__init__()
-        self.base = base
-        self.down = nn.Parameter(torch.randn(recipe.rank, base.in_features) / base.in_features**0.5)
-        self.up = nn.Parameter(torch.zeros(base.out_features, recipe.rank))
+        self.weight, self.bias, self.dropout = base.weight.requires_grad_(False), base.bias, nn.Dropout(dropout)
+        self.down = nn.Parameter(torch.randn(rank, base.in_features) / base.in_features**0.5)
+        self.up = nn.Parameter(torch.zeros(base.out_features, rank))
 
     def forward(self, states: Tensor) -> Tensor:
-        adapted: Tensor = self.base(states) + functional.linear(functional.linear(states, self.down), self.up)
+        weight = self.weight.addmm(self.up, self.down)
+        adapted: Tensor = self.dropout(functional.linear(states, weight, self.bias))
         return adapted
 
 
-def _adapt(network: ReaderNetwork, recipe: Recipe) -> None:
-    network.requires_grad_(False)
-    network.classify.requires_grad_(True)
-    frozen = {network.classify, *network.layers[: recipe.frozen_layers].modules()}
+def adapt(network: ReaderNetwork, recipe: Recipe) -> None:
+    """Of the large matrices only a low-rank change is tuned. Biases, norms and the last map are tuned whole."""
+    torch.manual_seed(0)
     for name, part in list(network.named_modules()):
-        if isinstance(part, nn.Linear) and part not in frozen:
-            network.set_submodule(name, Adapted(part, recipe))
+        if isinstance(part, nn.Linear) and part is not network.classify:
+            dropout = recipe.dropout if name.endswith(("mix", "narrow")) else 0
+            network.set_submodule(name, Adapted(part, recipe.rank, dropout))
 
 
 def _padded(rows: Sequence[Sequence[int]], filler: int, device: torch.device) -> Tensor:
-    return pad_sequence([torch.tensor(row) for row in rows], batch_first=True, padding_value=filler).to(device)
+    width = max(map(len, rows))
+    return torch.from_numpy(np.array([[*row, *[filler] * (width - len(row))] for row in rows], np.int64)).to(device)
 
 
 def read(network: ReaderNetwork, vocabulary: Tensor, batch: Sequence[Lesson]) -> tuple[Tensor, Tensor]:
     """The logits and the owner of every token."""
     ids = _padded([lesson.ids for lesson in batch], -1, vocabulary.device)
+    hints = _padded([lesson.hints for lesson in batch], 0, vocabulary.device)
     owners = _padded([lesson.owners for lesson in batch], EVIDENCE, vocabulary.device)
     with torch.autocast(vocabulary.device.type, torch.bfloat16, enabled=vocabulary.is_cuda):
-        return network.forward_padded(vocabulary[ids].float(), owners != EVIDENCE, ids < 0).float(), owners
+        return network.forward_padded(vocabulary[ids].float(), hints, owners != EVIDENCE, ids < 0).float(), owners
 
 
-def _loss(logits: Tensor, owners: Tensor, batch: Sequence[Lesson]) -> Tensor:
+def label_loss(logits: Tensor, owners: Tensor, batch: Sequence[Lesson]) -> Tensor:
     """Each token by its label, each claim by its worst token, and the window by `[CLS]`."""
     labels = _padded([lesson.labels for lesson in batch], UNKNOWN, logits.device)
     truth = _padded([lesson.wrong for lesson in batch], 0, logits.device).float()
@@ -97,22 +101,26 @@ def _batches(lessons: Sequence[Lesson], size: int, chance: random.Random) -> lis
     return chance.sample(batches, len(batches))
 
 
-def tune(network: ReaderNetwork, vocabulary: Tensor, lessons: Sequence[Lesson], recipe: Recipe) -> Weights:
-    """One pass over the lessons, on the device that holds the vocabulary."""
-    torch.manual_seed(0)
-    _adapt(network, recipe)
-    network.to(vocabulary.device)
-    tuned = {name: parameter for name, parameter in network.named_parameters() if parameter.requires_grad}
-    optimiser = torch.optim.AdamW(tuned.values(), recipe.rate, betas=(0.9, 0.98), fused=True)
+def tuned_part(network: ReaderNetwork) -> Weights:
+    return {name: parameter for name, parameter in network.named_parameters() if parameter.requires_grad}
+
+
+def schedule(network: ReaderNetwork, lessons: Sequence[Lesson], recipe: Recipe) -> Iterator[tuple[float, list[Lesson]]]:
+    """One pass: yields how far it is and a batch, and then steps along the gradients that the caller has left."""
+    tuned = list(tuned_part(network).values())
+    optimiser = torch.optim.AdamW(tuned, recipe.rate, betas=(0.9, 0.98), fused=True)
     batches = _batches(lessons, recipe.batch, random.Random(0))
     for step, batch in enumerate(batches, 1):
         progress = step / (len(batches) + 1)
+        yield progress, batch
         optimiser.param_groups[0]["lr"] = recipe.rate * min(progress / recipe.warm_up, 1, 1.5 * (1 - progress))
-        loss = _loss(*read(network, vocabulary, batch), batch)
-        torch.autograd.backward(loss)
-        nn.utils.clip_grad_norm_(tuned.values(), 1.0)
+        nn.utils.clip_grad_norm_(tuned, 1.0)
         optimiser.step()
         optimiser.zero_grad()
-        if step % 20 == 0:
-            logger.info("%.0f%% tuned, loss %.2f", 100 * progress, loss.item())
-    return {name: parameter.detach().half().cpu() for name, parameter in tuned.items()}
+        if step % 100 == 0:
+            logger.info("%.0f%% tuned", 100 * progress)
+
+
+def tune(network: ReaderNetwork, vocabulary: Tensor, lessons: Sequence[Lesson], recipe: Recipe) -> None:
+    for _, batch in schedule(network, lessons, recipe):
+        torch.autograd.backward(label_loss(*read(network, vocabulary, batch), batch))

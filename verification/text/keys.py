@@ -1,7 +1,7 @@
 """What two texts are matched on: stems in spaced scripts, characters and their pairs in Chinese."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from verification.text.languages import every_word
 from verification.text.words import stem
@@ -24,6 +24,11 @@ def units(text: str) -> list[str]:
 
 def keys(text: str) -> set[str]:
     return {*units(text), *_HAN_PAIR.findall(text)} - _filler()
+
+
+@lru_cache(maxsize=50_000)
+def word_keys(word: str) -> frozenset[str]:
+    return frozenset(keys(word))
 
 
 def weight(key: str) -> float:
