@@ -50,9 +50,10 @@ def test_a_full_backlog_refuses_new_submissions_but_not_a_repeat(api, settings, 
 )
 def test_storage_that_fails_at_the_last_write_gives_a_503_and_keeps_nothing(api, error, cause):
     def failing(execute, statement, *rest):
-        if statement.startswith('INSERT INTO "audit_entry"'):
+        done = execute(statement, *rest)
+        if 'INSERT INTO "audit_entry"' in statement:
             raise error
-        return execute(statement, *rest)
+        return done
 
     with connection.execute_wrapper(failing):
         reply = api.post("/api/v1/verify", HELLO)
