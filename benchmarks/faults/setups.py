@@ -108,7 +108,7 @@ class Embedded(Setup):
 
     def fill_disk(self, traffic):
         """the disk is full"""
-        with unable_to_write(family_of(self.server)):
+        with unable_to_write(self.server):
             traffic.expect(503, "with the disk full")
 
     def kill_serve(self, traffic):
@@ -172,13 +172,13 @@ def frozen(processes):
 
 
 @contextmanager
-def unable_to_write(processes):
+def unable_to_write(server):
     """A limit of 0 bytes on their files fails every write as a full disk does, and needs no privilege."""
-    _each(processes, lambda process: process.rlimit(psutil.RLIMIT_FSIZE, (0, psutil.RLIM_INFINITY)))
+    _each(family_of(server), lambda process: process.rlimit(psutil.RLIMIT_FSIZE, (0, psutil.RLIM_INFINITY)))
     try:
         yield
-    finally:
-        _each(processes, lambda process: process.rlimit(psutil.RLIMIT_FSIZE, (psutil.RLIM_INFINITY,) * 2))
+    finally:  # A process started meanwhile has inherited the limit.
+        _each(family_of(server), lambda process: process.rlimit(psutil.RLIMIT_FSIZE, (psutil.RLIM_INFINITY,) * 2))
 
 
 def _each(processes, act):
