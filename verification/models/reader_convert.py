@@ -49,7 +49,7 @@ def merge(network: ReaderNetwork, adapters: dict[str, Tensor]) -> None:
         assert isinstance(layer, Layer)
         layer.keep(*(adapters[f"layers.{number}.{parts}"].long() for parts in ("heads", "neurons")))
     for name, tuned in adapters.items():
-        owner, part = name.rpartition(".")[::2]
+        owner, _, part = name.rpartition(".")
         if part == "up":
             network.get_parameter(f"{owner}.weight").addmm_(tuned.float(), adapters[f"{owner}.down"].float())
         elif part not in ("down", "heads", "neurons"):

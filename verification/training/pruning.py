@@ -5,8 +5,16 @@ from functools import partial
 import torch
 from torch import Tensor, nn
 
-from verification.models import reader_network
-from verification.models.reader_network import HEAD_WIDTH, HEADS, LAYERS, NEURONS, ReaderNetwork, Weights, kept_places
+from verification.models.reader_network import (
+    HEAD_WIDTH,
+    HEADS,
+    LAYERS,
+    NEURONS,
+    WHOLE_LAYERS,
+    ReaderNetwork,
+    Weights,
+    kept_places,
+)
 
 # Microseconds on one core for a usual window: in a layer that updates every token, and in one that does not.
 _HEAD_TIME, _NEURON_TIME = (1700.0, 750.0), (6.5, 1.7)
@@ -19,7 +27,7 @@ class Pruner:
         device = network.bucket_at.device
         self._gates = torch.ones(LAYERS, HEADS + NEURONS, device=device, requires_grad=True)
         self._worth = torch.zeros_like(self._gates)
-        upper = (int(number >= reader_network.WHOLE_LAYERS) for number in range(LAYERS))
+        upper = (int(number >= WHOLE_LAYERS) for number in range(LAYERS))
         self._times = torch.tensor([[_HEAD_TIME[i]] * HEADS + [_NEURON_TIME[i]] * NEURONS for i in upper]).to(device)
         for number, layer in enumerate(network.layers):
             layer.get_submodule("mix").register_forward_pre_hook(partial(self._gate_heads, number))

@@ -8,8 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from verification.models import reader_network
-from verification.models.reader_network import ReaderNetwork, Weights
+from verification.models.reader_network import WHOLE_LAYERS, ReaderNetwork, Weights
 from verification.training.pruning import Pruner
 from verification.training.tuning import EVIDENCE, Lesson, Recipe, label_loss, read, schedule, tuned_part
 
@@ -46,7 +45,7 @@ def _state_loss(states: dict[int, Tensor], taught: dict[int, Tensor], judged: Te
         # A few channels run a hundred times higher than the rest.
         apart = ((states[number] - taught[number]) / taught[number].std(dim=(0, 1))).square().mean(dim=-1)
         losses.append((apart * judged).sum() / judged.sum())
-        if number < reader_network.WHOLE_LAYERS:
+        if number < WHOLE_LAYERS:
             losses.append(apart.mean())
     return torch.stack(losses).mean()
 
